@@ -48,6 +48,10 @@ pub struct Macros {
 }
 
 impl Macros {
+    pub fn has(&self, name: &str) -> bool {
+        self.get(name).is_some()
+    }
+
     pub(super) fn get(&self, name: &str) -> Option<&Arc<Definition>> {
         Some(&self.definitions[*self.by_name.get(name)?.last()?])
     }

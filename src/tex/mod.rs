@@ -6,6 +6,7 @@
 mod conditionals;
 mod definitions;
 mod expander;
+mod groups;
 mod inputs;
 mod macros;
 #[cfg(test)]

@@ -68,6 +68,10 @@ fn conditionals_choose_a_branch() {
             r"\def\a{1}\begin{x}\def\a{2}\a\end{x}\a",
             r"\begin{x}2\end{x}1",
         ),
+        (
+            r"\def\a{1}\begingroup\def\a{2}\gdef\b{3}\endgroup\a\b",
+            "13",
+        ),
         ("a% b\nc\\%d\\verb|%|e", r"ac\%de"),
     ] {
         assert_eq!(expanded(text).as_deref(), Ok(result), "{text}");
@@ -89,7 +93,7 @@ fn a_meaning_that_only_tex_can_tell_is_not_used() {
 
 #[test]
 fn expansion_has_limits() {
-    let doubling: String = ('a'..'z')
+    let doubling: String = ('a'..='y')
         .zip('b'..)
         .map(|(old, new)| format!(r"\def\{new}{{\{old}\{old}}}"))
         .collect();

@@ -91,6 +91,10 @@ fn a_comment_holds_for_the_paper_a_theorem_or_the_next_display() {
         \begin{proof} \[ x^3 \le x \] \end{proof} % proved
         \begin{lemma} \[ x^3 \le x \] \end{lemma} % refuted
         \begin{proof}[Proof of \ref{first}] \[ x^3 \le x \] \end{proof} % proved
+        \begin{lemma} Nothing. \end{lemma} \section{Proof of Satz \ref{first}}
+        \begin{proof} \[ x^3 \le x \] \end{proof} % proved
+        \begin{lemma} % pinsker given: x < 1
+        \end{lemma} \begin{proof}[Proof of Theorem 1] \[ x^3 \le x \] \end{proof} % refuted
         % pinsker skip
         \[ x < 0 \]
         \[ x^3 \ge 0 \quad \text{for } x > -1 \] % refuted
@@ -113,6 +117,13 @@ fn a_definition_is_an_abbreviation_while_it_holds() {
         \[ \mathrm{TV}(Q,P) \le 1 \] % refuted
         \[ c := \lim_k t^k \] % unread
         \[ c > 1 \] % unread
+        \[ \|P - Q\|_{TV} \le 1 \] % unread
+        Let $k := 1$ if $t < 1/2$, and $k := 2$ otherwise. \[ k = 2 \] % unread
+        Let $m := 1$\footnote{Or $m := 2$.}. \[ m = 1 \] % proved
+        Now take $m = 3$. \[ m = 1 \] % unread
+        Apply this with $t := 1/4$. \[ t < 1/2 \] % refuted
+        Let $r := t^2$. \[ \sup_{t \in (0,1)} r \le t \] % unread
+        \[ w(u) := u \quad \text{if } u < 1/2 \] % unread
         Put $U := Q(Z)/P(Z)$. \[ \mathbb{E}_P[U] \le 1 \] % proved",
     );
 }
@@ -127,6 +138,9 @@ fn nothing_is_guessed() {
         \[ \mathbf{p} \le 1 \] % unread
         \[ p_1 \le 1 \] % unread
         \[ \log (p + s)^2 \le 2 \] % unread
+        \[ \log(1 - p)(1 + p) \le 0 \] % unread
+        \[ p \star s \le p \] % unread
+        \begin{numcases}{p \le} 1 & always \end{numcases} % unread
         \[ 2{p + s} \le 4 \] % unread
         \[ \sum_{x \in S} P(x) = 1 \] % unread
         \[ D(\rho_p \| P) \ge 0 \] % unread
@@ -153,6 +167,11 @@ fn a_base_that_matters_must_be_given() {
     assert_lines("", &body("unread"));
     assert_lines("% pinsker log: 2", &body("proved"));
     assert_lines("% pinsker log: e", &body("refuted"));
+
+    // A comment's abbreviation is in the paper's unit.
+    let preamble =
+        "% pinsker log: 2\n% pinsker let: R(A,B) = RENYI(2)(A||B)\n% pinsker for: P, Q in laws(X)";
+    assert_lines(preamble, r"\[ R(P,Q) \ge D(P \| Q) \] % proved");
 }
 
 #[test]

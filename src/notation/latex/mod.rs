@@ -10,8 +10,8 @@ mod tree;
 mod typed;
 mod vocabulary;
 
-pub use plain::{Conventions, Known, Meaning, Names, Translator};
-pub use tree::{Assertion, Kind, Node, Read, assertions, descendants, place_of};
+pub use plain::{Conventions, Known, Meaning, Names, Translator, as_call};
+pub use tree::{Assertion, Clause, Kind, Node, Read, assertions, descendants, place_of};
 pub use typed::{
     TextRole, is_latex, macros_in, macros_used, plain_domain, plain_statement, plain_text,
 };

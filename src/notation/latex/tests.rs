@@ -66,6 +66,12 @@ fn sums_and_extremes_reach_as_far_as_they_must() {
             "inf(M in laws(X): KL(P||M))",
         ),
         (
+            r"\sup_{M \ll P} H(M)",
+            "sup(M in laws(X), forall(x ~ M: P(x) > 0): H(M))",
+        ),
+        (r"\sum_x P(x) \wedge Q(x)", "sum(x: min(P(x),Q(x)))"),
+        (r"\sum_x {f(x) \over 1 + t}", "sum(x: f(x)/(1+t))"),
+        (
             r"\sup_f \mathbb{E}_P[f]",
             "sup(f in functions(X): E(x ~ P: f(x)))",
         ),
@@ -103,6 +109,19 @@ fn means_and_events_find_their_letters() {
         (r"P(A^c) + Q(\bar{A})", "(1-P(A))+(1-Q(A))"),
         (r"P(A \cap B^c)", "E(x ~ P: A(x)*(1-B(x)))"),
         (r"P(A \cup B)", "E(x ~ P: 1-(1-A(x))*(1-B(x)))"),
+        (
+            r"\Pr_P[f > t \lor g > t]",
+            "E(x ~ P: 1-(1-ind(f(x) > t))*(1-ind(g(x) > t)))",
+        ),
+        (
+            r"\Pr_P[f > t \text{ and } g > t]",
+            "E(x ~ P: ind(f(x) > t)*ind(g(x) > t))",
+        ),
+        (r"\int_A f(x) P(dx)", "E(x ~ P: f(x)*A(x))"),
+        (
+            r"\mathrm{Cov}_P(f,g)",
+            "E(x ~ P: f(x)*g(x))-E(x ~ P: f(x))*E(x ~ P: g(x))",
+        ),
         (r"P(A \mid B)", "E(x ~ P: A(x)*B(x))/E(x ~ P: B(x))"),
         (r"P\{x : |f(x)| > t\}", "Pr(x ~ P: abs(f(x)) > t)"),
         (
@@ -132,6 +151,10 @@ fn divergences_and_norms_have_their_usual_notations() {
         (
             r"\mathrm{JS}_t(P,Q) + E_{2}(P \| Q)",
             "JS(t)(P||Q)+EGAMMA(2)(P||Q)",
+        ),
+        (
+            r"\max_x \mathbb{D}_{KL}(K(\cdot|x) \| K \circ P)",
+            "max(x: KL(K(x)||K(P)))",
         ),
         (r"D(K \| L | P)", "E(x ~ P: KL(K(x)||L(x)))"),
         (r"D(P \otimes K \| J)", "KL(law(x, y: P(x)*K(y|x))||J)"),
@@ -163,6 +186,18 @@ fn rows_and_words_give_chains_ranges_and_hypotheses() {
             "x*y <= 1 for x in [0,1], y in [0,1]",
         ),
         (r"x^2 \le 1 \qquad -1 < x < 1", "x^2 <= 1 for x in (-1,1)"),
+        (
+            r"\forall x > 0 : x \ge 1 \implies x^2 \ge x",
+            "x^2 >= x for x in (0,inf), given x >= 1",
+        ),
+        (
+            r"a \le 0 \text{ for } a \in \mathbb{R} \text{ if } a \le b \text{ for all } b > 0",
+            "a <= 0 for a in (-inf,inf), given forall(b in (0,inf): a <= b)",
+        ),
+        (
+            r"\begin{multline} 1 = 2 \\ - 1 \le 3 \end{multline}",
+            "1 == 2-1 <= 3",
+        ),
         (
             r"x^2 \le x \quad (0 \le x \le 1)",
             "x^2 <= x for x in [0,1]",
@@ -230,6 +265,19 @@ fn what_is_unclear_is_refused_with_its_cause() {
         (r"\sum_{i=2}^n f_i \le 1", "only from 1"),
         (r"\prod_x f(x) \le 1", "no products"),
         (r"\mathbf{s} \le s", "two fonts"),
+        (r"\mathsf{s} \le s", "two fonts"),
+        (r"s < t \land t < 1", "as a connective"),
+        (r"&-s \le 0 \\ &-t \le 0", "as a new formula"),
+        (r"s &= s & t &= t \\ &= 1 & &= 1", "which of the columns"),
+        (r"\mathrm{kl}^{-1}(s,t) \le 1", "an inverse function"),
+        (r"D(M_{XY} \| N_{XY}) \ge D(M_X \| N_X)", "is not declared"),
+        (r"|s - t|^+ \le 1", "`max(s-t,0)` or as `abs(s-t)`"),
+        (r"\|f\|_0 \le 1", "a positive order"),
+        (r"s \le t \tag{for $s < t$}", "may be a condition"),
+        (r"s \le t \quad \text{(Case $s < t$)}", "not understood"),
+        (r"s \overset{\cdot}{\le} t", "no such relation"),
+        (r"s \underset{t \to 0}{=} t", "no such relation"),
+        (r"D(PK \| QK) \le 1", "`K(P)` or as"),
     ] {
         let error = parse(&Statement::new(latex).domain(DOMAIN))
             .expect_err(latex)

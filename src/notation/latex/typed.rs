@@ -14,7 +14,10 @@ use crate::notation::parser::{Parse, Parser};
 use crate::tex::{Expander, Fault, Token};
 
 pub fn is_latex(text: &str) -> bool {
-    text.contains(['\\', '$', '&', '\'', '′']) || text.contains("_{") || text.contains("^{")
+    text.contains(['\\', '$', '&', '\'', '′'])
+        || ["_{", "^{", "^*"]
+            .iter()
+            .any(|script| text.contains(script))
 }
 
 /// Reads the texts of one statement. A `Place` has the index of its text.
@@ -277,6 +280,7 @@ fn names_of(parser: &Parser) -> Names {
                 has_bar: None,
                 rank: 0,
                 takes_tables,
+                variables: Default::default(),
             },
         ));
     }

@@ -33,11 +33,14 @@ impl Layout {
         if parsed.expressions().flat_map(Expr::descendants).any(is_g)
             && parsed.domain.set("g").is_none()
         {
-            parts.push(Row(vec![
-                Words("for "),
-                variable("g"),
-                Layout::within(&Range::closed(Rat::ZERO, Rat::ONE)),
-            ]));
+            parts.insert(
+                1,
+                Row(vec![
+                    Words("for "),
+                    variable("g"),
+                    Layout::within(&Range::closed(Rat::ZERO, Rat::ONE)),
+                ]),
+            );
         }
         if [Object::Problem, Object::Langevin]
             .into_iter()

@@ -15,6 +15,11 @@ use crate::tex::{Token, written};
 /// It stands for the base in the plain form, until it is known whether the base matters.
 const UNKNOWN_BASE: &str = "unknown_base";
 
+/// A text in the plain form, or a message that quotes one, with natural logarithms.
+pub fn in_nats(text: &str) -> String {
+    text.replace(&format!("/log({UNKNOWN_BASE})"), "")
+}
+
 /// Whether a sentence of the prose says that logarithms are not natural.
 fn says_other_base(prose: &str) -> bool {
     prose.split(". ").any(|sentence| {
@@ -74,7 +79,7 @@ pub fn conventions(document: &Document) -> Read<(Conventions, Option<&'static st
     for item in &document.items {
         match item {
             Item::Display(display) => formulas.push(&display.tokens),
-            Item::Inline(formula) => formulas.push(formula),
+            Item::Inline(formula) => formulas.push(&formula.tokens),
             _ => {}
         }
     }
@@ -84,8 +89,10 @@ pub fn conventions(document: &Document) -> Read<(Conventions, Option<&'static st
             .map(|tokens| written(tokens).replace([' ', '{', '}'], "")),
     );
 
-    let mut is_natural =
-        !says_other_base(&document.prose) && !texts.iter().any(|text| defines_bits(text));
+    let mut is_natural = !says_other_base(&document.prose)
+        && !says_other_base(&document.footnotes)
+        && !document.redefines_log
+        && !texts.iter().any(|text| defines_bits(text));
     let mut base = None;
     for comment in document
         .preamble
@@ -126,6 +133,7 @@ pub fn conventions(document: &Document) -> Read<(Conventions, Option<&'static st
     let commands = BTreeSet::from_iter(formulas.into_iter().flatten().filter_map(Token::command));
     let conventions = Conventions {
         is_typeset: true,
+        is_of_manuscript: true,
         base: (!is_natural).then_some(UNKNOWN_BASE),
         commands: commands.into_iter().map(String::from).collect(),
         standard_letters,
@@ -139,7 +147,7 @@ pub fn with_settled_base(statement: Statement, base: Option<&str>) -> Result<Sta
     let with = |unit: &str| {
         let mut settled = statement.clone();
         let texts = settled.given.iter_mut().chain(&mut settled.definitions);
-        for text in texts.chain([&mut settled.claim]) {
+        for text in texts.chain([&mut settled.claim, &mut settled.domain]) {
             *text = text.replace(&format!("/log({UNKNOWN_BASE})"), unit);
         }
         settled

@@ -1,5 +1,6 @@
 //! Finds the displays of a manuscript, and the theorems, proofs and comments around them.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use pinsker_error::Error;
@@ -8,9 +9,11 @@ use pinsker_kernel::language::Statement;
 use super::comments::{Comment, Keyword};
 use crate::tex::{Expander, Failure, Fault, Kind, Place, Token, written};
 
-const DISPLAYS: &str =
-    "equation align gather multline eqnarray flalign alignat displaymath IEEEeqnarray dmath";
-const HEADINGS: [&str; 4] = ["chapter", "section", "subsection", "appendix"];
+const DISPLAYS: &str = "equation align gather multline eqnarray flalign alignat displaymath IEEEeqnarray dmath \
+    xalignat xxalignat subeqnarray empheq numcases subnumcases dgroup darray dseries";
+/// In these, `:=` is an assignment.
+const ALGORITHMS: [&str; 2] = ["algorithm", "algorithmic"];
+const HEADINGS: [&str; 4] = ["chapter", "section", "subsection", "subsubsection"];
 
 pub struct Display {
     pub tokens: Vec<Token>,
@@ -20,10 +23,16 @@ pub struct Display {
     pub fault: Option<Fault>,
 }
 
+pub struct Inline {
+    pub tokens: Vec<Token>,
+    /// Where it stands in the prose.
+    pub span: Range<usize>,
+}
+
 pub enum Item {
     Display(Display),
     /// A formula in the prose, which matters only if it is a definition.
-    Inline(Vec<Token>),
+    Inline(Inline),
     /// The start of the theorem with this index, or of a proof of it.
     Theorem(usize),
     Proof(Option<usize>),
@@ -40,6 +49,8 @@ pub struct Theorem {
     /// Whether what it defines holds for the rest of the paper.
     pub is_definition: bool,
     labels: Vec<String>,
+    /// The first letter of its environment.
+    initial: char,
 }
 
 #[derive(Default)]
@@ -51,6 +62,8 @@ pub struct Document {
     pub theorems: Vec<Theorem>,
     /// The text outside the displays, in lower case and without braces, `$` or `\`.
     pub prose: String,
+    pub footnotes: String,
+    pub redefines_log: bool,
 }
 
 struct Scanner {
@@ -67,7 +80,8 @@ struct Scanner {
     unproved: Option<usize>,
     /// The open display, with what closes it.
     display: Option<(Display, String)>,
-    inline: Option<Vec<Token>>,
+    inline: Option<Inline>,
+    is_in_algorithm: bool,
 }
 
 impl Document {
@@ -82,6 +96,7 @@ impl Document {
             unproved: None,
             display: None,
             inline: None,
+            is_in_algorithm: false,
         };
 
         let mut options = vec![(Keyword::For, &shared.domain)];
@@ -95,6 +110,7 @@ impl Document {
         );
 
         let scanned = scanner.scan(options);
+        scanner.document.redefines_log = scanner.expander.macros.has("log");
         scanner.document.files = scanner.expander.files;
         scanned.map_err(|fault| scanner.document.located(fault))?;
         Ok(scanner.document)
@@ -255,21 +271,34 @@ impl Scanner {
                 self.begin_display(format!("end {environment}"), token.place, tokens)
             }
             ("$" | "\\(" | "\\)", _) => match self.inline.take() {
-                Some(formula) => self.document.items.push(Item::Inline(formula)),
-                None => self.inline = Some(Vec::new()),
+                Some(_) if self.is_in_algorithm => {}
+                Some(mut formula) => {
+                    formula.span.end = self.document.prose.len();
+                    self.document.items.push(Item::Inline(formula));
+                }
+                None => {
+                    let start = self.document.prose.len();
+                    self.inline = Some(Inline {
+                        tokens: Vec::new(),
+                        span: start..start,
+                    });
+                }
             },
+            _ if ALGORITHMS.contains(&environment.trim_end_matches('*')) => {
+                self.is_in_algorithm = side == "begin"
+            }
+            // A footnote may give the base, but what it defines is its own.
+            ("\\footnote", _) => {
+                let words = written(&self.expander.argument(token)?).to_lowercase();
+                let words = words
+                    .replace(['$', '{', '}', '\\'], "")
+                    .replace(['~', '-'], " ");
+                self.document.footnotes.extend([&*words, ". "]);
+            }
             (_, "begin") if is_proof => {
                 let title = written(&self.expander.optional(token)?.unwrap_or_default());
-                let is_named = |theorem: &Theorem| {
-                    theorem
-                        .labels
-                        .iter()
-                        .any(|label| title.contains(&format!("{{{label}}}")))
-                };
-                let theorem = match title.contains("ref{") {
-                    true => self.document.theorems.iter().position(is_named),
-                    false => self.unproved.take(),
-                };
+                let next = self.unproved.take();
+                let theorem = self.subject(&title, next);
                 self.begin(Item::Proof(theorem), None);
             }
             (_, "begin") if self.expander.is_theorem(environment) => {
@@ -279,6 +308,7 @@ impl Scanner {
                     .any(|start| environment.to_lowercase().contains(start));
                 self.document.theorems.push(Theorem {
                     is_definition,
+                    initial: environment.chars().next().unwrap_or_default(),
                     ..Theorem::default()
                 });
                 self.begin(Item::Theorem(index), Some(index));
@@ -304,11 +334,42 @@ impl Scanner {
                 }
             }
             _ if token.command().is_some_and(|name| HEADINGS.contains(&name)) => {
-                self.document.items.push(Item::Heading)
+                self.expander.eat_adjacent('*');
+                self.expander.optional(token)?;
+                let title = written(&self.expander.argument(token)?);
+                self.unproved = self
+                    .subject(&title, None)
+                    .filter(|_| title.contains("roof"));
+                self.document.items.push(Item::Heading);
             }
             _ => self.prose(tokens),
         }
         Ok(())
+    }
+
+    /// The theorem that a proof with this title is of. Without "of", it is the `next` one.
+    fn subject(&self, title: &str, next: Option<usize>) -> Option<usize> {
+        let Some((_, named)) = title
+            .split_once("of ")
+            .filter(|_| title.contains(" of ") || title.starts_with("of "))
+        else {
+            return next;
+        };
+        let named = named
+            .strip_prefix("of ")
+            .unwrap_or(named)
+            .trim_start_matches("the ");
+        let theorems = &self.document.theorems;
+        match named
+            .split_once("ref{")
+            .and_then(|(_, rest)| rest.split_once('}'))
+        {
+            Some((label, _)) => theorems
+                .iter()
+                .position(|theorem| theorem.labels.iter().any(|known| known == label)),
+            // "Theorem 1" is not the lemma before it.
+            None => next.filter(|index| named.to_lowercase().starts_with(theorems[*index].initial)),
+        }
     }
 
     fn begin(&mut self, item: Item, theorem: Option<usize>) {
@@ -340,7 +401,7 @@ impl Scanner {
             Kind::Character(character) => prose.extend(character.to_lowercase()),
         }
         if let Some(formula) = &mut self.inline {
-            formula.extend(tokens);
+            formula.tokens.extend(tokens);
         }
     }
 }

@@ -2,8 +2,11 @@
 
 mod comments;
 mod conventions;
+mod definitions;
 mod displays;
 mod document;
+mod links;
+mod printed;
 mod scope;
 
 use std::path::Path;

@@ -1,19 +1,16 @@
 //! Comparisons, sums, products and powers.
 
+use super::binders::is_operator;
 use super::text::{Level, Plain};
 use super::translator::{Translator, two_readings};
-use crate::notation::latex::tree::{Assertion, Kind, Node, Read, place_of, split};
+use crate::notation::latex::tree::{
+    Assertion, Kind, Node, Read, ensure_no_connective, place_of, split,
+};
 use crate::tex::Fault;
 
 /// The part of `all` that has been read when `rest` is left.
 pub(super) fn read_part<'n>(all: &'n [Node], rest: &[Node]) -> &'n [Node] {
     &all[..all.len() - rest.len()]
-}
-
-pub(super) fn starts_with(nodes: &[Node], signs: &[&str]) -> bool {
-    nodes
-        .first()
-        .is_some_and(|node| signs.contains(&node.sign()))
 }
 
 impl Translator<'_> {
@@ -38,7 +35,10 @@ impl Translator<'_> {
         {
             return self.operand(inside);
         }
-        if starts_with(nodes, &["forall", "exists"]) {
+        if nodes
+            .first()
+            .is_some_and(|first| ["forall", "exists"].contains(&first.sign()))
+        {
             return self.quantifier(nodes);
         }
         let Some(relation) = nodes.iter().find(|node| node.is_relation()) else {
@@ -48,6 +48,7 @@ impl Translator<'_> {
             return self.markov_chain(nodes);
         }
 
+        ensure_no_connective(nodes)?;
         let mut text = String::new();
         let mut rest = nodes;
         while let Some(at) = rest.iter().position(Node::is_relation) {
@@ -61,6 +62,7 @@ impl Translator<'_> {
                     text += &format!("{} {sign} ", self.expression(side)?.text)
                 }
                 "in" | "notin" if text.is_empty() => return self.membership(side, relation, rest),
+                "≪" if text.is_empty() => return self.absolute_continuity(side, relation, rest),
                 _ => return Err(relation.fault("the language has no such relation")),
             }
         }
@@ -69,7 +71,9 @@ impl Translator<'_> {
 
     pub(super) fn expression(&mut self, nodes: &[Node]) -> Read<Plain> {
         for (sign, function) in [("wedge", "min"), ("vee", "max")] {
-            if let [first, second] = split(nodes, &[sign])[..] {
+            if let [first, second] = split(nodes, &[sign])[..]
+                && !first.iter().any(is_operator)
+            {
                 let parts = [self.expression(first)?, self.expression(second)?];
                 if parts.iter().any(|part| part.level == Level::Sum) {
                     return Err(place_of(nodes)
@@ -108,7 +112,10 @@ impl Translator<'_> {
                 product = self.juxtaposed(&product, all, rest)?;
                 continue;
             }
-            if !["*", "times", "otimes", "/"].contains(&next.sign()) {
+            if next.sign() == "star" && self.is_typeset() {
+                return Err(next.fault("this can be read as a product or as a convolution; write `\\cdot` for a product"));
+            }
+            if !["*", "star", "times", "otimes", "circ", "/"].contains(&next.sign()) {
                 break;
             }
 
@@ -118,7 +125,11 @@ impl Translator<'_> {
             }
             let right = self.signed(rest)?;
             product = match next.sign() {
-                "otimes" => self.joint_law(&product, &right, next)?,
+                "otimes" | "times" => self.joint_law(&product, &right, next)?,
+                "circ" if (product.rank, right.rank) == (2, 1) => {
+                    product.applied(&right.text).of_rank(1)
+                }
+                "circ" => return Err(next.fault("`∘` is read only between a channel and a law")),
                 "/" if rest.first().is_some_and(Node::is_operand) => {
                     let factor = self.signed(rest)?;
                     let first = format!(
@@ -145,6 +156,10 @@ impl Translator<'_> {
         let product = left.join("*", &factor);
 
         match &next.kind {
+            _ if (left.rank, factor.rank) == (1, 2) => {
+                let joint = format!("{} ⊗ {}", left.text, factor.text);
+                Err(two_readings(read_part(all, rest), &factor.applied(&left.text).text, &joint))
+            }
             Kind::Number(_) if is_number(last) || next.is_bare() && matches!(last[0].kind, Kind::Fraction(_)) && last[0].place.end == next.place.start && !self.is_typeset() => Err(next.fault("an operator is missing before this")),
             // `2\frac12` may be the mixed number 2 + 1/2.
             Kind::Fraction(parts) if is_number(last) && parts.iter().all(|part| is_number(part)) => {

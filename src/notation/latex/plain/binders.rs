@@ -1,6 +1,5 @@
 //! Sums, extremes and quantifiers, and how far each reaches.
 
-use super::arithmetic::starts_with;
 use super::text::{Level, Plain};
 use super::translator::{Translator, two_readings};
 use crate::notation::latex::tree::{Node, Read, descendants, split};
@@ -18,7 +17,7 @@ pub(super) fn length_of_term(nodes: &[Node]) -> usize {
         .map_or(nodes.len(), |at| at + 1)
 }
 
-fn is_operator(node: &Node) -> bool {
+pub(super) fn is_operator(node: &Node) -> bool {
     OPERATORS.contains(&node.plain_stem()) && (node.plain_stem() == "∑" || !node.lower.is_empty())
 }
 
@@ -167,7 +166,7 @@ impl Translator<'_> {
                 length += 1 + length_of_term(&nodes[length + 1..]);
             }
         }
-        if !starts_with(&nodes[length..], &["+", "-"]) || length + 1 == nodes.len() {
+        if length + 1 >= nodes.len() {
             return (length, false);
         }
 

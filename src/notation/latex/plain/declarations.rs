@@ -249,6 +249,12 @@ impl Translator<'_> {
             {
                 (name, set)
             }
+            ([_, relation, set], _)
+                if relation.sign() == "in"
+                    && set.symbol().is_some_and(|set| set.font == Some("bb")) =>
+            {
+                return self.set(relation, &nodes[2..]).map(|_| false);
+            }
             _ => return self.stated_condition(nodes),
         };
 

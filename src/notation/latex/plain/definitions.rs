@@ -1,5 +1,7 @@
 //! Definitions, such as `R_\alpha(P,Q) := …`, as abbreviations.
 
+use std::collections::BTreeSet;
+
 use pinsker_kernel::language::{Builtin, Set};
 
 use super::means::binder_of;
@@ -159,12 +161,13 @@ impl Translator<'_> {
             },
             body,
         ) = self.head(nodes)?;
+        let used_before = std::mem::take(&mut self.used);
         let (spellings, value) = self.scoped(|reader| {
             let mut spellings = Vec::new();
             for parameter in lowered.iter().chain(&bracketed) {
                 let meaning = reader.meaning_of_parameter(parameter, body);
                 let name = reader.new_name(parameter)?;
-                reader.used.remove(&format!("#{}", key(&name)));
+
                 spellings.push(reader.introduce(&name, meaning));
             }
             if !spellings.is_empty() || !reader.is_typeset() {
@@ -187,6 +190,12 @@ impl Translator<'_> {
             )));
         }
 
+        let (mut variables, inner_takes_tables) = self.dependencies();
+        if !self.conventions.is_of_manuscript {
+            variables.clear();
+        }
+        self.used.extend(used_before);
+
         let is_built_in = if self.is_typeset() {
             Builtin::named(&name)
         } else {
@@ -199,12 +208,10 @@ impl Translator<'_> {
             name.clone()
         };
         // The body may use an earlier name that is spelt alike.
-        while self
-            .all_known()
-            .iter()
-            .any(|(_, known)| known.spelling == spelling)
-        {
-            spelling += "1";
+        let (stem, mut count) = (spelling.clone(), 0);
+        while self.is_spelt(&spelling) {
+            count += 1;
+            spelling = format!("{stem}_{count}");
         }
 
         let parameters = if spellings.is_empty() {
@@ -220,10 +227,34 @@ impl Translator<'_> {
             bracketed: spellings.len() - lowered.len(),
             has_bar: self.is_typeset().then(|| has_bar(nodes.get(1))),
             rank: value.rank,
-            takes_tables: self.takes_tables(&value.text),
+            takes_tables: value.text.contains([':', '|'])
+                || ["H(", "joint_law"]
+                    .iter()
+                    .any(|name| value.text.contains(name))
+                || inner_takes_tables,
+            variables,
         };
         self.local.push((key(&name), Known { spelling, meaning }));
         Ok(())
+    }
+
+    /// The names that have been used, with those behind the abbreviations among them; and whether
+    /// one of these takes tables.
+    fn dependencies(&self) -> (BTreeSet<String>, bool) {
+        let mut all = self.used.clone();
+        let mut takes_any = false;
+        for known in self.used.iter().filter_map(|key| self.known(key)) {
+            if let Meaning::Abbreviation {
+                variables,
+                takes_tables,
+                ..
+            } = &known.meaning
+            {
+                all.extend(variables.iter().cloned());
+                takes_any |= takes_tables;
+            }
+        }
+        (all, takes_any)
     }
 
     /// Puts a definition in the plain form in place of those after the first `count`.
@@ -260,6 +291,7 @@ impl Translator<'_> {
                 has_bar: None,
                 rank,
                 takes_tables,
+                variables: BTreeSet::new(),
             },
         ));
         self.added.definitions.truncate(count);
@@ -316,22 +348,5 @@ impl Translator<'_> {
             Some(meaning @ (Meaning::Table(_) | Meaning::Number(_))) => meaning,
             _ => Meaning::Parameter,
         }
-    }
-
-    /// Whether a body in the plain form binds a letter or compares laws, itself or through a name.
-    fn takes_tables(&self, body: &str) -> bool {
-        let is_such = |(_, known): &(&str, &Known)| {
-            matches!(
-                known.meaning,
-                Meaning::Abbreviation {
-                    takes_tables: true,
-                    ..
-                }
-            ) && body.contains(&known.spelling)
-        };
-        body.contains([':', '|'])
-            || body.contains("H(")
-            || body.contains("joint_law")
-            || self.all_known().iter().any(is_such)
     }
 }

@@ -46,7 +46,17 @@ impl Translator<'_> {
         node: &'n Node,
         next: Option<&Node>,
     ) -> Option<Head<'n>> {
-        let (stem, lower) = (node.plain_stem(), &node.lower[..]);
+        let is_d_in_any_font = node.symbol().is_some_and(|symbol| {
+            symbol.stem == "D" && symbol.marks.is_empty() && !node.lower.is_empty()
+        });
+        let (stem, lower) = (
+            if is_d_in_any_font {
+                "D"
+            } else {
+                node.plain_stem()
+            },
+            &node.lower[..],
+        );
         let is_two = |upper: &[Node]| matches!(upper, [two] if two.is_number("2"));
         let named = |word: &str| {
             builtin_spelt(word, false)
@@ -130,6 +140,14 @@ impl Translator<'_> {
             return Ok(None);
         };
 
+        // The paper may have its own normalisation, under another of the usual names.
+        let synonyms: &[&str] = match head.name {
+            "TV" => &["TV", "d_TV", "D_TV", "norm_TV"],
+            "H2" => &["H_sq", "Hel_sq", "d_H_sq", "D_H_sq"],
+            _ => &[],
+        };
+        self.ensure_not_defined(synonyms, node)?;
+
         let takes_parameter = Builtin::named(head.name)
             .is_some_and(|builtin| builtin.compares_laws() && *builtin.arity().end() > 0);
         let mut last = None;
@@ -189,9 +207,22 @@ impl Translator<'_> {
         if IN_NATS.contains(&head.name) || head.name == "kl" {
             value = self.in_units(value);
         }
-        let value = self.raised(value, head.power)?;
+        let value = self.power_on_name(value, head.power, true)?;
         last.map_or(Ok(value.clone()), |call| self.with_scripts(value, call))
             .map(Some)
+    }
+
+    pub(super) fn ensure_not_defined(&self, synonyms: &[&str], node: &Node) -> Read<()> {
+        let is_defined = |key: &&&str| {
+            matches!(
+                self.known(key).map(|known| &known.meaning),
+                Some(Meaning::Abbreviation { .. } | Meaning::Lost(_))
+            )
+        };
+        match synonyms.iter().find(is_defined).filter(|_| self.is_typeset()) {
+            Some(key) => Err(node.fault(format!("this can be read as the built-in divergence or as the paper's own `{key}`; define it too"))),
+            None => Ok(()),
+        }
     }
 
     /// A divergence of two laws. The relative entropy of two numbers is the binary one.

@@ -9,6 +9,21 @@ use crate::notation::latex::tree::{Kind, Node, Read, Symbol, place_of, split};
 
 const OF_SETS: [&str; 3] = ["cap", "cup", "without"];
 
+/// The parts between "and", and those between "or". `∧` and `∨` count if each part is a comparison.
+fn connected(nodes: &[Node]) -> [Vec<&[Node]>; 2] {
+    [("and", ",", "wedge"), ("or", "or", "vee")].map(|(word, mark, sign)| {
+        let has_comparisons = split(nodes, &[sign])
+            .iter()
+            .all(|part| part.iter().any(Node::is_relation));
+        let parts = |node: &Node| {
+            node.text() == Some(word)
+                || node.sign() == mark
+                || node.sign() == sign && has_comparisons
+        };
+        nodes.split(parts).collect()
+    })
+}
+
 impl Translator<'_> {
     pub(super) fn is_complement(&self, upper: &Node) -> bool {
         ["c", "C", "∁"].contains(&upper.plain_stem())
@@ -58,9 +73,13 @@ impl Translator<'_> {
                 .map(Node::sign)
                 .filter(|sign| OF_SETS.contains(sign)),
         );
-        let conjuncts = split(nodes, &[","]);
+        let [conjuncts, disjuncts] = connected(nodes);
         let (operation, parts) = match signs.first() {
+            _ if conjuncts.len() > 1 && disjuncts.len() > 1 => {
+                return Err(place_of(nodes).fault("write brackets between \"and\" and \"or\""));
+            }
             _ if conjuncts.len() > 1 => ("cap", conjuncts),
+            _ if disjuncts.len() > 1 => ("cup", disjuncts),
             _ if nodes.iter().any(Node::is_relation) => {
                 return Ok(Plain::atom(self.formula(nodes)?).inside("ind"));
             }
@@ -148,8 +167,8 @@ impl Translator<'_> {
 
     /// The probability of an event, under a binder with these items.
     pub(super) fn probability(&mut self, items: &str, nodes: &[Node]) -> Read<Plain> {
-        let is_condition =
-            nodes.iter().any(Node::is_relation) && !nodes.iter().any(|node| node.sign() == ",");
+        let is_condition = nodes.iter().any(Node::is_relation)
+            && connected(nodes).iter().all(|parts| parts.len() == 1);
         if is_condition || !self.is_event(nodes) && !self.is_typeset() {
             return Ok(self.operand(nodes)?.under("Pr", items));
         }
@@ -194,6 +213,25 @@ impl Translator<'_> {
             }
             _ => None,
         }
+    }
+
+    /// The condition P ≪ Q.
+    pub(super) fn absolute_continuity(
+        &mut self,
+        first: &[Node],
+        sign: &Node,
+        second: &[Node],
+    ) -> Read<Plain> {
+        self.scoped(|reader| {
+            reader.point.clear();
+            let (p, q) = (reader.expression(first)?, reader.expression(second)?);
+            if (p.rank, q.rank) != (1, 1) {
+                return Err(sign.fault("`≪` is read only between two laws"));
+            }
+            let letter = reader.fresh_letter();
+            let has_mass = Plain::atom(format!("{} > 0", q.applied(&letter).text));
+            Ok(has_mass.under("forall", &format!("{letter} ~ {}", p.text)))
+        })
     }
 
     /// The condition `x \in A` or `t \in (0,1]`.

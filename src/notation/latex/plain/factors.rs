@@ -1,10 +1,31 @@
 //! One factor: a number, a fraction, a root, or what some kind of bracket encloses.
 
+use pinsker_kernel::language::Set;
+
 use super::arithmetic::misplaced;
 use super::names::{Meaning, index_of};
 use super::text::{Level, Plain};
 use super::translator::{Translator, two_readings};
-use crate::notation::latex::tree::{Kind, MAX_NESTING, Node, Read, split, too_deep};
+use crate::notation::latex::tree::{Kind, MAX_NESTING, Node, Read, descendants, split, too_deep};
+
+/// The name under which a paper's own `\|P-Q\|_{TV}` is defined.
+const NORM_OF_VARIATION: &str = "norm_TV";
+
+/// `norm_TV(P,Q)` for `\|P-Q\|_{TV}`, and any other node as it is.
+pub fn as_call(node: &Node) -> Vec<Node> {
+    let is_variation = index_of(&node.lower).is_some_and(|index| index.eq_ignore_ascii_case("tv"));
+    let Some(laws) = node.inside("‖").filter(|_| is_variation) else {
+        return vec![node.clone()];
+    };
+
+    let mut call = Node {
+        lower: Vec::new(),
+        ..node.clone()
+    };
+    let comma = Node::new(Kind::Sign(","), node.place);
+    call.kind = Kind::Bracket(['(', ')'], split(laws, &["-"]).join(&comma));
+    vec![Node::word(NORM_OF_VARIATION, node.place), call]
+}
 
 impl Translator<'_> {
     /// Reads the factor that starts `rest`, with its arguments and its scripts.
@@ -66,6 +87,14 @@ impl Translator<'_> {
                 }
                 ('(', ')') | ('[', ']') | ('{', '}') => self.nonempty(inside, node)?,
                 ('|', _) if let Some(size) = self.size(inside) => size,
+                ('|', _) if matches!(&node.upper[..], [plus] if plus.sign() == "+") => {
+                    let value = self.nonempty(inside, node)?;
+                    return Err(two_readings(
+                        &all[..1],
+                        &format!("max({},0)", value.text),
+                        &value.inside("abs").text,
+                    ));
+                }
                 ('|', _) => self.nonempty(inside, node)?.inside("abs"),
                 ('⌊', _) => self.nonempty(inside, node)?.inside("floor"),
                 ('⌈', _) => self
@@ -191,6 +220,9 @@ impl Translator<'_> {
             index_of(&node.lower).is_some_and(|index| index.eq_ignore_ascii_case("tv"));
         let is_sum = matches!(&node.lower[..], [order] if order.is_number("1"));
         let laws = split(inside, &["-"]);
+        if is_variation && self.known(NORM_OF_VARIATION).is_some() {
+            return self.expression(&as_call(node));
+        }
         if let [first, second] = laws[..]
             && (is_variation
                 || is_sum
@@ -198,6 +230,9 @@ impl Translator<'_> {
                         .iter()
                         .all(|law| matches!(law, [only] if self.is_law(only))))
         {
+            if is_variation {
+                self.ensure_not_defined(&["TV", "d_TV", "D_TV"], node)?;
+            }
             let distance = self.between("TV", first, second)?;
             let value = if is_sum {
                 Plain::atom("2").join("*", &distance)
@@ -206,8 +241,24 @@ impl Translator<'_> {
             };
             return self.raised(value, &node.upper);
         }
-        if node.lower.is_empty() {
-            return Err(node.fault("a norm needs its order, as in `\\|u\\|_2`"));
+        if node.lower.first().is_none_or(|order| {
+            order.is_number("0")
+                || order.plain_stem().len() > 2
+                    && self.find(order).is_none()
+                    && order.plain_stem() != "∞"
+        }) {
+            return Err(node.fault(
+                "a norm needs a positive order, as in `\\|u\\|_2`, or is `\\|P-Q\\|_{TV}`",
+            ));
+        }
+        let is_random = |node: &Node| {
+            let is_capital = node.plain_stem().starts_with(char::is_uppercase);
+            is_capital && matches!(self.meaning(node), Some(Meaning::Table(Set::Functions(..))))
+        };
+        if self.is_typeset() && descendants(inside).any(is_random) {
+            return Err(node.fault(
+                "the norm of a random variable can be read as a sum or as a mean; write the mean",
+            ));
         }
 
         let (letters, entry) = self.at_fresh_letters(inside, node)?;

@@ -27,9 +27,9 @@ impl Translator<'_> {
         let readers = [
             Self::plain_binder,
             Self::big_operator,
+            Self::divergence,
             Self::mean,
             Self::indicator,
-            Self::divergence,
             Self::information,
             Self::family,
         ];
@@ -193,6 +193,19 @@ impl Translator<'_> {
             let argument = self.nonempty(inside, next)?;
             let value = apply(self, &argument)?;
             let outside = self.with_scripts(value, next)?;
+            if let Some(second) = rest
+                .first()
+                .and_then(|after| after.inside("("))
+                .filter(|_| self.is_typeset() && name != "exp")
+            {
+                let second = self.nonempty(second, next)?;
+                let inside = apply(self, &argument.join("*", &second))?;
+                return Err(two_readings(
+                    &all[..2],
+                    &outside.join("*", &second).text,
+                    &inside.text,
+                ));
+            }
             if next.is_bare() || !self.is_typeset() {
                 return Ok(outside);
             }

@@ -142,7 +142,10 @@ impl Translator<'_> {
         for list in lists(formulas) {
             bound.extend(
                 list.windows(2)
-                    .filter(|pair| ["in", "subset"].contains(&pair[1].sign()))
+                    .filter(|pair| {
+                        ["in", "subset"].contains(&pair[1].sign())
+                            || pair[1].sign() == "≪" && !formulas.contains(&list)
+                    })
                     .map(|pair| &pair[0]),
             );
         }
@@ -150,7 +153,7 @@ impl Translator<'_> {
         let same = |a: &Node, b: &Node| a.kind == b.kind && a.lower == b.lower;
         let mut classes: Vec<Class> = Vec::new();
         for pair in self.compared(formulas) {
-            let factors = pair.map(|law| split(law, &["otimes", "times", "*"]));
+            let factors = pair.map(|law| split(law, &["otimes", "times", "star"]));
             let count = factors[0].len().max(factors[1].len());
             let is_matched = factors[0].len() == factors[1].len();
             for place in 0..count {
@@ -212,7 +215,10 @@ impl Translator<'_> {
                 let varies = descendants(&law.lower).any(|index| self.find(index).is_some());
                 let is_usual = ["P", "Q", "p", "q", "mu", "nu"]
                     .contains(&law.symbol().map_or("", |symbol| &symbol.stem));
-                if varies || self.is_typeset() && !class.has_whole_law && !is_usual {
+                if varies
+                    || self.may_be_marginal(law, formulas)
+                    || self.is_typeset() && !class.has_whole_law && !is_usual
+                {
                     return Err(self.undeclared(law, "laws(X)"));
                 }
                 let name = self.new_name(&Node {
@@ -262,6 +268,28 @@ impl Translator<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether the law is `P_X` beside another such as `P_{XY}`, of which it may be a marginal.
+    fn may_be_marginal(&self, law: &Node, formulas: &[&[Node]]) -> bool {
+        let (Some(symbol), Some(index)) = (law.symbol(), index_of(&law.lower)) else {
+            return false;
+        };
+        let is_other = |other: &str| other != index && other.starts_with(char::is_uppercase);
+        let in_formulas = formulas
+            .iter()
+            .flat_map(|nodes| descendants(nodes))
+            .filter(|node| node.kind == law.kind);
+        let prefix = format!("{}_", symbol.stem);
+
+        index.starts_with(char::is_uppercase)
+            && (in_formulas
+                .filter_map(|node| index_of(&node.lower))
+                .any(|other| is_other(&other))
+                || self
+                    .all_known()
+                    .iter()
+                    .any(|(key, _)| key.strip_prefix(&prefix).is_some_and(is_other)))
     }
 
     /// The alphabet of a new class of laws.

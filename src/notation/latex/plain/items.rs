@@ -200,6 +200,13 @@ impl Translator<'_> {
                 self.bind_bare(first, "sum", body, items)?;
                 items.push(&self.formula(item)?);
             }
+            "≪" if is_new(first)
+                && let [law] = set
+                && let Some(Meaning::Table(laws)) = self.meaning(law) =>
+            {
+                self.bind_all(&mut vec![first], &laws, items)?;
+                items.push(&self.formula(item)?);
+            }
             "in" | "subset" | ":" if is_new(first) => {
                 waiting.push(first);
                 match self.set(&item[1], set) {
@@ -237,6 +244,15 @@ impl Translator<'_> {
                     });
                 }
 
+                // `\sup_{P \ne Q}` and `\sup_{0 \le f \le 1}` are about no number.
+                if let Some(table) = new
+                    .iter()
+                    .find(|name| matches!(self.meaning(name), Some(Meaning::Table(_))))
+                {
+                    return Err(table.fault(
+                        "a condition on a table is read only at its letters, or through a norm",
+                    ));
+                }
                 let is_of_letters =
                     binder == "sum" || new.iter().any(|name| self.is_used_as_letter(name, body));
                 match bounded(item) {
@@ -316,7 +332,14 @@ impl Translator<'_> {
             Some(Meaning::Table(set) | Meaning::Number(Some(set))) => {
                 self.bind_all(&mut vec![name], &set, items)
             }
-            None if !is_letter && self.is_typeset() => Err(self.undeclared(name, "(0,inf)")),
+            None if !is_letter
+                && (self.is_typeset()
+                    || ["sup", "inf"].contains(&binder)
+                        && self.alphabets().is_empty()
+                        && !descendants(body).any(|node| self.is_law(node))) =>
+            {
+                Err(name.fault("write the range of this variable under the operator"))
+            }
             Some(Meaning::Number(None)) => {
                 Err(name.fault("write the range of this variable under the operator"))
             }

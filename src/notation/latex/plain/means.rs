@@ -34,6 +34,9 @@ impl Translator<'_> {
         if node.plain_stem() == "∫" {
             return self.integral(node, rest).map(Some);
         }
+        if ["Cov", "cov"].contains(&node.plain_stem()) {
+            return self.covariance(node, rest);
+        }
         let Some(binder) = binder_of(node, rest.first()) else {
             return Ok(None);
         };
@@ -52,12 +55,7 @@ impl Translator<'_> {
             Some(call) => call.inside("([{").unwrap_or_default(),
             None => &all[..length],
         };
-        if body.is_empty()
-            || call.is_none()
-                && (binder == "Pr"
-                    || body[1..].iter().any(|node| binder_of(node, None).is_some())
-                        && binder_of(&body[0], None).is_none())
-        {
+        if body.is_empty() || call.is_none() && binder != "E" {
             return Err(node.fault("write a bracket, to show how far this reaches"));
         }
         *rest = &all[length..];
@@ -92,6 +90,38 @@ impl Translator<'_> {
         Ok(Some(outside))
     }
 
+    /// Cov(f,g) = E[fg] - E[f] E[g].
+    fn covariance(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Option<Plain>> {
+        let inside = rest
+            .first()
+            .and_then(|call| call.inside("(["))
+            .unwrap_or_default();
+        let [first, second] = split(inside, &[","])[..] else {
+            return Ok(None);
+        };
+        let call = &rest[0];
+        *rest = &rest[1..];
+
+        let bracket =
+            |inside: &[Node]| Node::new(Kind::Bracket(['[', ']'], inside.into()), call.place);
+        let operator = Node {
+            lower: node.lower.clone(),
+            ..Node::word("E", node.place)
+        };
+        let product = [
+            bracket(first),
+            Node::new(Kind::Sign("*"), call.place),
+            bracket(second),
+        ];
+        let mut mean = |body: &[Node]| {
+            self.mean(&operator, &mut &[bracket(body)][..])
+                .map(|mean| mean.expect("`E` before a bracket is a mean"))
+        };
+        let value = mean(&product)?.join("-", &mean(first)?.join("*", &mean(second)?));
+        let value = self.raised(value, &node.upper)?;
+        self.with_scripts(value, call).map(Some)
+    }
+
     /// Binds the letters of a mean. It returns the items, or `None` for the short form `EP`, and
     /// the names of the letters.
     fn drawing(
@@ -101,7 +131,7 @@ impl Translator<'_> {
         body: &[Node],
     ) -> Read<(Option<String>, Vec<String>)> {
         if node.lower.iter().any(|item| item.sign() == "~") {
-            let items = self.items(binder, &node.lower, &[], body)?;
+            let items = self.items("E", &node.lower, &[], body)?;
             return Ok((Some(items.text), items.names));
         }
         if binder == "E" && self.is_short_form(node, body)? {
@@ -317,36 +347,49 @@ impl Translator<'_> {
         Err(around.fault("nothing in this varies with the letter; declare a random variable or a vector as in `u in functions(X)`"))
     }
 
-    /// `\int f \,dP` or `\int f(x) \,dP(x)`, for a law P.
+    /// `\int f \,dP`, `\int_A f(x) \,dP(x)` or `\int f(x) \,P(dx)`, for a law P.
     fn integral(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Plain> {
         let all = *rest;
-        let is_measure = |pair: &[Node]| differential(pair).is_some() && self.is_law(&pair[1]);
-        let is_whole = node.upper.is_empty()
-            && (node.lower.is_empty()
-                || matches!(&node.lower[..], [set] if self.alphabet(set).is_ok()));
+        let is_measure = |pair: &[Node]| {
+            differential(pair).is_some() && self.is_law(&pair[1])
+                || self.is_law(&pair[0]) && pair[1].inside("(").and_then(differential).is_some()
+        };
+        let is_whole = node.lower.is_empty()
+            || matches!(&node.lower[..], [set] if self.alphabet(set).is_ok_and(|name| self.alphabets().contains(&*name)));
+        let has_region = node.upper.is_empty() && (is_whole || self.is_event(&node.lower));
         let Some(at) = all
             .windows(2)
             .position(is_measure)
-            .filter(|at| is_whole && *at > 0)
+            .filter(|at| has_region && *at > 0)
         else {
-            return Err(node
-                .fault("an integral is read only against a declared law, as in `\\int f \\,dP`"));
+            return Err(node.fault("an integral is read only as `\\int f \\,dP`, for a declared law, over its alphabet or an event"));
         };
-        let (body, law) = (&all[..at], &all[at + 1..at + 2]);
-        let letter = all
-            .get(at + 2)
-            .and_then(|next| next.inside("("))
-            .filter(|inside| inside.len() == 1);
-        *rest = &all[at + 2 + usize::from(letter.is_some())..];
+
+        let (law, letter, length) = match all[at + 1].inside("(").and_then(differential) {
+            Some(letter) => (&all[at], Some(letter), 2),
+            None => {
+                let letter = all
+                    .get(at + 2)
+                    .and_then(|next| next.inside("("))
+                    .filter(|inside| inside.len() == 1);
+                (&all[at + 1], letter, 2 + usize::from(letter.is_some()))
+            }
+        };
+        *rest = &all[at + length..];
 
         let mut mean = Node::word("E", node.place);
-        mean.lower = match letter {
-            Some(letter) => [letter, &[Node::new(Kind::Sign("~"), node.place)], law].concat(),
-            None => law.into(),
-        };
+        mean.lower.extend(letter.into_iter().flatten().cloned());
+        mean.lower
+            .extend(letter.map(|_| Node::new(Kind::Sign("~"), node.place)));
+        mean.lower.push(law.clone());
         self.scoped(|reader| {
-            let (items, _) = reader.drawing("Var", &mean, body)?;
-            reader.under_law("E", &items.unwrap_or_default(), body, &mean)
+            let (items, _) = reader.drawing("integral", &mean, &all[..at])?;
+            let mut value = reader.expression(&all[..at])?;
+            if !is_whole {
+                value = value.join("*", &reader.event(&node.lower)?);
+            }
+            reader.ensure_varies(&value, node)?;
+            Ok(value.under("E", &items.unwrap_or_default()))
         })
     }
 
@@ -395,12 +438,8 @@ impl Translator<'_> {
             }
         };
 
-        let letter = self.scoped(|reader| Ok(reader.fresh_letter()))?;
-        self.add_hypothesis(format!(
-            "forall({letter} ~ {}: {} > 0)",
-            p.text,
-            q.applied(&letter).text
-        ));
+        let hypothesis = self.absolute_continuity(&parts[0][1..], laws[0], &parts[1][1..])?;
+        self.add_hypothesis(hypothesis.text);
         Ok(Some(p.applied(&letters).join("/", &q.applied(&letters))))
     }
 }

@@ -18,5 +18,6 @@ mod tables;
 mod text;
 mod translator;
 
+pub use factors::as_call;
 pub use names::{Known, Meaning, Names};
 pub use translator::{Conventions, Translator};

@@ -1,6 +1,6 @@
 //! The plain names of symbols, such as `p_hat` for `\hat{p}`, and what each stands for.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use pinsker_kernel::language::{Name, Set};
 
@@ -23,6 +23,8 @@ pub enum Meaning {
         has_bar: Option<bool>,
         rank: usize,
         takes_tables: bool,
+        /// In a manuscript: the keys of the names that it depends on.
+        variables: BTreeSet<String>,
     },
     /// A parameter of a definition, which may be anything.
     Parameter,
@@ -101,7 +103,7 @@ pub fn index_of(lower: &[Node]) -> Option<String> {
             }
             Kind::Sign(",") => "_".into(),
             Kind::Sign("|") => "_given_".into(),
-            Kind::Sign("*") => "star".into(),
+            Kind::Sign("star") => "star".into(),
             Kind::Group(inside) => index_of(inside)?,
             _ => return None,
         };

@@ -24,7 +24,7 @@ fn rational(nodes: &[Node]) -> Option<Rat> {
             _ => None,
         },
         [_, sign, _] if sign.sign() == "/" => quotient(&nodes[..1], &nodes[2..]),
-        [_, sign, _] if ["*", "times"].contains(&sign.sign()) => {
+        [_, sign, _] if ["*", "star", "times"].contains(&sign.sign()) => {
             Some(&rational(&nodes[..1])? * &rational(&nodes[2..])?)
         }
         _ => None,
@@ -119,7 +119,7 @@ impl Translator<'_> {
             _ => nodes,
         };
         let mut factors = Vec::new();
-        for factor in split(nodes, &["times", "*", ","]) {
+        for factor in split(nodes, &["times", "star", ","]) {
             let [factor] = factor else {
                 return Err(place_of(nodes).fault("expected an alphabet"));
             };

@@ -80,6 +80,7 @@ impl Translator<'_> {
                 has_bar: bar,
                 rank,
                 takes_tables,
+                ..
             } => {
                 let mut lists = if lowered > 0 {
                     split(lower, &[","])
@@ -180,6 +181,10 @@ impl Translator<'_> {
 
     /// In typed text, the plain reader may know the name, as it does `P` and `n`.
     fn undeclared_name(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Plain> {
+        if node.plain_stem() == "d" && rest.first().is_some_and(|next| self.is_law(next)) {
+            return Err(node
+                .fault("write a density as `\\frac{dP}{dQ}`, and an integral as `\\int f \\,dP`"));
+        }
         let bracket = rest.first().and_then(|next| next.inside("(["));
         let is_indexed = node.lower.iter().any(|index| self.is_bound(index));
         let is_at_letters = bracket.is_some_and(|inside| self.are_letters(inside));
@@ -388,6 +393,15 @@ impl Translator<'_> {
                 inside
             };
             return self.chance(head, event).map(Some);
+        }
+        // `K(\cdot|x)` is the law for one input.
+        if let [dot, bar, inputs @ ..] = inside
+            && [dot.sign(), bar.sign()] == ["*", "|"]
+        {
+            return Ok(Some(
+                head.applied(&self.whole(|reader| reader.arguments(inputs, call))?)
+                    .of_rank(1),
+            ));
         }
         let parts = split(inside, &[",", "|"]);
         if parts.len() == 1

@@ -16,6 +16,8 @@ pub struct Conventions {
     /// Whether the formulas are a paper's, so that no symbol has a meaning unless it is declared or
     /// is standard in the field.
     pub is_typeset: bool,
+    /// Whether they are a paper's formulas or its comments.
+    pub is_of_manuscript: bool,
     /// The base of `\log` and of informations, if it is not e.
     pub base: Option<&'static str>,
     /// The commands that the text uses. `\varphi` is `phi` unless `\phi` is among them.
@@ -55,7 +57,7 @@ pub struct Translator<'a> {
     /// The outer names and the random variables that the formulas mention.
     pub used: BTreeSet<String>,
     /// The font in which each name has been met.
-    fonts: HashMap<String, Option<&'static str>>,
+    fonts: HashMap<String, Option<(Option<&'static str>, bool)>>,
 }
 
 impl<'a> Translator<'a> {
@@ -96,6 +98,16 @@ impl<'a> Translator<'a> {
                 .into_iter()
                 .filter_map(|name| Some((&**name, self.known(name)?))),
         )
+    }
+
+    /// Whether a name in scope has this plain spelling.
+    pub(super) fn is_spelt(&self, spelling: &str) -> bool {
+        let mut all = self
+            .local
+            .iter()
+            .map(|(_, known)| known)
+            .chain(self.outer.values());
+        all.any(|known| known.spelling == spelling)
     }
 
     /// The alphabets of the tables in scope.
@@ -263,11 +275,23 @@ impl<'a> Translator<'a> {
 
     /// Records the use of a name, and refuses two symbols that would have it.
     pub(super) fn note_use(&mut self, node: &Node, key: &str) -> Read<()> {
-        let font = node.symbol().and_then(|symbol| symbol.font);
+        let font = node.symbol().map(|symbol| (symbol.font, symbol.is_variant));
         if *self.fonts.entry(key.into()).or_insert(font) != font && !self.is_bound(node) {
             return Err(node.fault(format!("`{key}` stands in two fonts; declare each of them")));
         }
         let bound = &self.local[self.first_bound.unwrap_or(self.local.len())..];
+
+        // A paper's reader lets a binder capture the variables of a definition, and the plain form
+        // does not.
+        if let Some(Meaning::Abbreviation { variables, .. }) =
+            self.known(key).map(|known| &known.meaning)
+            && let Some((name, _)) = bound.iter().find(|(name, _)| variables.contains(name))
+        {
+            let symbol = latex_of(node);
+            return Err(node.fault(format!(
+                "`{symbol}` depends on `{name}`, which is bound here; make that a parameter of it"
+            )));
+        }
         match bound.iter().any(|(name, _)| name == key) {
             true => self.used.insert(format!("#{key}")),
             false => self.used.insert(key.into()),

@@ -3,6 +3,7 @@
 use super::commands::{Command, Font, character, command};
 use super::fences::{MAX_NESTING, is_balanced, paired, too_deep};
 use super::node::{Kind, Node, Read};
+use super::remarks::labelled;
 use crate::notation::symbols::superscript;
 use crate::tex::{self, Place, Token};
 
@@ -23,15 +24,25 @@ pub(super) struct Builder<'a> {
     pub font: Font,
     /// The place of the last token that was taken.
     pub place: Place,
+    /// Whether a new row only goes on with the last, as in `multline`.
+    pub is_one_formula: bool,
     nesting: usize,
 }
 
+/// The most tokens in one formula, after its macros have been expanded.
+const MAX_TOKENS: usize = 10_000;
+
 pub fn build(tokens: &[Token], lexing: Lexing) -> Read<Vec<Node>> {
+    if tokens.len() > MAX_TOKENS {
+        let limit = format!("the formula is beyond the limit of {MAX_TOKENS} tokens of LaTeX");
+        return Err(tokens[0].place.fault(limit));
+    }
     let mut builder = Builder {
         rest: tokens,
         lexing,
         font: Font::Italic,
         place: tokens.first().map_or(Place::default(), |first| first.place),
+        is_one_formula: false,
         nesting: 0,
     };
     paired(builder.list_of(tokens, Font::Italic)?)
@@ -95,7 +106,7 @@ impl<'a> Builder<'a> {
         Ok(&all[..all.len() - self.rest.len()])
     }
 
-    fn argument(&mut self) -> Read<Vec<Node>> {
+    pub fn argument(&mut self) -> Read<Vec<Node>> {
         let tokens = self.argument_tokens()?;
         self.paired_list(tokens)
     }
@@ -129,6 +140,16 @@ impl<'a> Builder<'a> {
         let mut list = Vec::new();
         while !inner.rest.is_empty() {
             inner.item(&mut list)?;
+        }
+
+        // `\over` makes a fraction of its whole group.
+        if let Some(at) = list.iter().position(|node| node.sign() == "over") {
+            let denominator = paired(list.split_off(at + 1))?;
+            let place = list.remove(at).place;
+            list = vec![Node::new(
+                Kind::Fraction([paired(list)?, denominator]),
+                place,
+            )];
         }
         Ok(list)
     }
@@ -236,7 +257,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds what braces enclose. They print nothing, so they hold together only what they must.
-    fn add_group(&mut self, inside: Vec<Node>, start: Place, list: &mut Vec<Node>) -> Read<()> {
+    pub fn add_group(&mut self, inside: Vec<Node>, start: Place, list: &mut Vec<Node>) -> Read<()> {
         if inside.len() <= 1 || !is_balanced(&inside) {
             list.extend(inside);
             return Ok(());
@@ -268,7 +289,10 @@ impl<'a> Builder<'a> {
         let start = self.place;
         let kind = match known {
             Command::Sign("'") => return mark(list.last_mut(), "prime", start),
-            Command::Sign("row") => self.row_break()?,
+            Command::Sign("row") => match self.row_break()? {
+                Some(kind) => kind,
+                None => return Ok(()),
+            },
             Command::Sign("==") if let Some(colon) = list.pop_if(|last| last.sign() == ":") => {
                 list.push(Node::new(Kind::Sign(":="), colon.place.to(start)));
                 return Ok(());
@@ -356,31 +380,6 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// Passes over a length such as `-3mu`, which ends in a unit of two letters.
-    fn skip_length(&mut self) {
-        let is_digit = |token: &Token| {
-            token
-                .character()
-                .is_some_and(|c| "+-.0123456789".contains(c))
-        };
-        while self.rest.first().is_some_and(is_digit) {
-            self.take();
-        }
-        self.skip_spaces();
-        if self.take().is_some_and(|unit| unit.command().is_none()) {
-            self.take();
-        }
-    }
-
-    /// Reads what may follow `\\`: a star, and a length in square brackets.
-    fn row_break(&mut self) -> Read<Kind> {
-        self.eat('*');
-        if self.eat('[') {
-            self.enclosed(['[', ']'])?;
-        }
-        Ok(Kind::Sign("row"))
-    }
-
     /// The bar after `\left`, `\right` or `\middle`. Any other delimiter shows its own side.
     fn delimiter(&mut self, side: Command) -> Option<Kind> {
         self.skip_spaces();
@@ -420,100 +419,6 @@ impl<'a> Builder<'a> {
         list.extend(base);
         Ok(())
     }
-
-    /// Reads the commands that lay out a display, and says whether `name` is one.
-    fn layout(&mut self, name: &str, list: &mut Vec<Node>) -> Read<bool> {
-        let start = self.place;
-        let kind = match name {
-            "begin" | "end" => match self.environment(name == "begin", list)? {
-                Some(kind) => kind,
-                None => return Ok(true),
-            },
-            "intertext" | "shortintertext" => self.argument_tokens().map(|_| Kind::Sign("row"))?,
-            "hspace" => {
-                self.eat('*');
-                let length = tex::written(self.argument_tokens()?);
-                if length.starts_with(['-', '.']) || length.starts_with("0.") {
-                    return Ok(true);
-                }
-                Kind::Sign("gap")
-            }
-            // Two spaces in a row set things apart, as `\quad` does.
-            " " | ";" if self.rest.first().and_then(Token::command) == Some(name) => {
-                Kind::Sign("gap")
-            }
-            "not" => {
-                self.skip_spaces();
-                match self.take() {
-                    Some(next) if next.is('=') => Kind::Sign("!="),
-                    Some(next) if next.command() == Some("in") => Kind::Sign("notin"),
-                    _ => Kind::Sign("≈"),
-                }
-            }
-            "xrightarrow" => {
-                if self.eat('[') {
-                    self.enclosed(['[', ']'])?;
-                }
-                self.argument_tokens().map(|_| Kind::Sign("≈"))?
-            }
-            // The script of a brace is a remark.
-            "underbrace" | "overbrace" => {
-                let inside = self.argument()?;
-                self.skip_spaces();
-                if self.eat(if name == "underbrace" { '_' } else { '^' }) {
-                    self.argument_tokens()?;
-                }
-                self.add_group(inside, start, list)?;
-                return Ok(true);
-            }
-            "ref" | "eqref" | "cref" | "Cref" | "autoref" | "cite" => self
-                .argument_tokens()
-                .map(|_| Kind::Text("by reference".into()))?,
-            _ => return Ok(false),
-        };
-        list.push(Node::new(kind, start.to(self.place)));
-        Ok(true)
-    }
-
-    /// Reads what follows `\begin` or `\end`. An environment that only aligns gives no node.
-    fn environment(&mut self, is_begin: bool, list: &mut Vec<Node>) -> Read<Option<Kind>> {
-        let mut name = tex::written(self.argument_tokens()?);
-
-        // An array after `\left\{` has cases too.
-        if name == "array"
-            && (!is_begin || list.pop_if(|last| last.kind == Kind::Open('{')).is_some())
-        {
-            name = "cases".into();
-            if is_begin {
-                self.argument_tokens()?;
-            }
-        }
-        match name.trim_end_matches('*') {
-            "cases" | "dcases" if is_begin => {
-                let all = self.rest;
-                let is_end = |token: &Token| token.command() == Some("end");
-                let length = all.iter().position(is_end).unwrap_or(all.len());
-                self.rest = &all[length..];
-                Ok(Some(Kind::Cases(paired(
-                    self.list_of(&all[..length], self.font)?,
-                )?)))
-            }
-            "alignat" | "alignedat" | "IEEEeqnarray" | "subarray" if is_begin => {
-                self.argument_tokens().map(|_| None)
-            }
-            "aligned" | "multlined" | "gathered" if is_begin && self.eat('[') => {
-                self.enclosed(['[', ']']).map(|_| None)
-            }
-            "cases" | "dcases" | "alignat" | "alignedat" | "IEEEeqnarray" | "subarray"
-            | "aligned" | "multlined" | "gathered" | "split" | "align" | "equation" | "gather"
-            | "multline" | "eqnarray" | "flalign" | "displaymath" | "subequations" | "dmath" => {
-                Ok(None)
-            }
-            _ => Ok(Some(Kind::Unknown(format!(
-                "the environment `{name}` is not read"
-            )))),
-        }
-    }
 }
 
 /// The number of arguments of a command that may stand as a script without braces.
@@ -523,41 +428,6 @@ fn count_of_arguments(token: &Token) -> usize {
         Some(Command::Font(_) | Command::Accent(_) | Command::Text | Command::Root) => 1,
         Some(Command::Wrapper(dropped)) => dropped + 1,
         _ => 0,
-    }
-}
-
-/// What a relation says with this label on it. A reason changes nothing, but a lone letter or a
-/// question mark may: `\overset{d}{=}` is equality in distribution.
-fn labelled(relation: &'static str, label: &str) -> &'static str {
-    let is_styling = |word: &&str| {
-        matches!(
-            command(word),
-            Some(Command::Font(_) | Command::Switch(_) | Command::Text | Command::Silent(_))
-        ) || ["tiny", "scriptscriptstyle", "scriptsize", ""].contains(word)
-    };
-    let words = Vec::from_iter(
-        label
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|word| !is_styling(word)),
-    );
-    let is_reference =
-        label.contains('(') || words.iter().any(|word| word.starts_with(char::is_numeric));
-
-    match &*words.concat().to_lowercase() {
-        "def" | "df" | "delta" | "triangle" | "vartriangle" if relation == "==" => ":=",
-        "law" | "dist" | "iid" | "whp" | "as" => "≈",
-        word if is_reference
-            || word.len() > 2
-            || words
-                .concat()
-                .chars()
-                .filter(char::is_ascii_uppercase)
-                .count()
-                > 1 =>
-        {
-            relation
-        }
-        _ => "≈",
     }
 }
 
@@ -580,7 +450,8 @@ fn attach(list: &mut [Node], is_upper: bool, script: Vec<Node>, place: Place) ->
     let Some(base) = list.last_mut() else {
         return Err(place.fault("this subscript or superscript stands on nothing"));
     };
-    if is_upper && base.symbol().is_some() && matches!(&script[..], [only] if only.sign() == "*") {
+    if is_upper && base.symbol().is_some() && matches!(&script[..], [only] if only.sign() == "star")
+    {
         return mark(Some(base), "star", place);
     }
     if base.is_relation() && !script.is_empty() {

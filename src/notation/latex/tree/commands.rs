@@ -41,6 +41,8 @@ pub enum Command {
 pub enum Font {
     Italic,
     Upright,
+    Sans,
+    Script,
     Named(&'static str),
 }
 
@@ -63,7 +65,7 @@ const COMMANDS: &[(&str, Command)] = &[
     ),
     ("eqqcolon eqcolon", Sign("=:")),
     (
-        "approx simeq cong asymp propto doteq lesssim gtrsim ll gg prec preceq succ succeq",
+        "approx simeq cong asymp propto doteq lesssim gtrsim gg prec preceq succ succeq",
         Sign("≈"),
     ),
     ("to rightarrow leftrightarrow longrightarrow", Sign("->")),
@@ -71,8 +73,11 @@ const COMMANDS: &[(&str, Command)] = &[
     ("in", Sign("in")),
     ("notin", Sign("notin")),
     ("subset subseteq", Sign("subset")),
-    ("sim", Sign("~")),
-    ("cdot ast", Sign("*")),
+    ("sim leftarrow gets", Sign("~")),
+    ("cdot", Sign("*")),
+    ("over", Sign("over")),
+    ("circ", Sign("circ")),
+    ("ll", Sign("≪")),
     ("times", Sign("times")),
     ("otimes", Sign("otimes")),
     ("div", Sign("/")),
@@ -85,7 +90,7 @@ const COMMANDS: &[(&str, Command)] = &[
     ("colon vcentcolon", Sign(":")),
     ("forall", Sign("forall")),
     ("exists", Sign("exists")),
-    ("star", Sign("*")),
+    ("star ast", Sign("star")),
     ("prime", Sign("'")),
     ("dots ldots cdots dotsc dotsb", Sign("…")),
     ("quad qquad enspace hfill", Sign("gap")),
@@ -115,13 +120,15 @@ const COMMANDS: &[(&str, Command)] = &[
     ("left mleft bigl Bigl biggl Biggl", Left),
     ("right mright bigr Bigr biggr Biggr", Right),
     ("middle bigm Bigm biggm Biggm", Middle),
+    ("mathrm operatorname mathit", Command::Font(Font::Upright)),
     (
-        "mathrm operatorname mathsf mathit mathtt textsf textsc texttt",
-        Command::Font(Font::Upright),
+        "mathsf mathtt textsf textsc texttt",
+        Command::Font(Font::Sans),
     ),
+    ("mathscr", Command::Font(Font::Script)),
     ("mathnormal", Command::Font(Font::Italic)),
     ("mathbf boldsymbol bm pmb", Command::Font(Font::Named("bf"))),
-    ("mathcal mathscr", Command::Font(Font::Named("cal"))),
+    ("mathcal", Command::Font(Font::Named("cal"))),
     (
         "mathbb mathds mathbbm Bbb",
         Command::Font(Font::Named("bb")),
@@ -149,17 +156,18 @@ const COMMANDS: &[(&str, Command)] = &[
          boxed lefteqn mathclap mathllap mathrlap smashoperator shoveleft shoveright substack",
         Wrapper(0),
     ),
-    ("textcolor", Wrapper(1)),
+    ("textcolor scalebox", Wrapper(1)),
+    ("resizebox", Wrapper(2)),
     (
         ", ; : ! > / ( ) [ ] thinspace medspace thickspace negthinspace displaystyle textstyle \
          scriptstyle limits nolimits nonumber notag qedhere qed xspace relax protect big Big bigg \
          Bigg delimsize allowbreak displaybreak nobreak strut mathstrut bgroup egroup aftergroup \
          boldmath small footnotesize normalsize MoveEqLeft adjustlimits IEEEnonumber \
-         IEEEyesnumber IEEEyessubnumber footnotemark",
+         tiny scriptsize scriptscriptstyle IEEEyesnumber IEEEyessubnumber footnotemark",
         Silent(0),
     ),
     (
-        "label tag color phantom hphantom vphantom vspace footnote noalign",
+        "label color phantom hphantom vphantom vspace footnote noalign",
         Silent(1),
     ),
     ("kern mkern hskip mskip", Kern),
@@ -172,7 +180,7 @@ const COMMANDS: &[(&str, Command)] = &[
     ("partial nabla dot ddot", Lacking("derivatives")),
     ("arg", Lacking("arg max or arg min")),
     ("det top", Lacking("matrices")),
-    ("circ mapsto", Lacking("compositions or maps")),
+    ("mapsto", Lacking("maps")),
     ("bigotimes bigcup bigcap iint", Lacking("such operators")),
 ];
 
@@ -199,7 +207,8 @@ pub fn character(typed: char) -> Option<Command> {
     Some(match typed {
         '+' => Sign("+"),
         '-' | '−' | '–' | '‐' => Sign("-"),
-        '*' | '·' | '⋅' | '∗' => Sign("*"),
+        '·' | '⋅' => Sign("*"),
+        '*' | '∗' => Sign("star"),
         '×' => Sign("times"),
         '⊗' => Sign("otimes"),
         '/' | '÷' | '∕' | '⁄' => Sign("/"),

@@ -107,7 +107,9 @@ fn with_paired_bars(nodes: Vec<Node>) -> Read<Vec<Node>> {
         };
         let later = &mut remaining[usize::from(bar == '‖')];
         *later -= 1;
-        let follows_operand = list.last().is_some_and(ends_operand);
+        // The dot of `K(\cdot|x)` is an operand.
+        let is_after_dot = matches!(&list[..], [dot] if dot.sign() == "*");
+        let follows_operand = is_after_dot || list.last().is_some_and(ends_operand);
         let next = nodes.peek();
 
         if follows_operand

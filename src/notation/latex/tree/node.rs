@@ -11,6 +11,8 @@ pub struct Symbol {
     pub stem: String,
     /// `bf`, `cal`, `bb` or `frak`. Upright and italic letters are not told apart.
     pub font: Option<&'static str>,
+    /// Whether it is in a variant of that font, as `\mathsf` and `\mathscr` are.
+    pub is_variant: bool,
     /// Its accents, primes and stars, by name.
     pub marks: Vec<&'static str>,
 }
@@ -56,7 +58,7 @@ impl PartialEq for Node {
 }
 
 const COMPARISONS: [&str; 6] = ["<=", "<", ">=", ">", "==", "!="];
-const OTHER_RELATIONS: [&str; 8] = [":=", "=:", "in", "notin", "subset", "~", "->", "≈"];
+const OTHER_RELATIONS: [&str; 9] = [":=", "=:", "in", "notin", "subset", "~", "->", "≪", "≈"];
 
 impl Node {
     pub fn new(kind: Kind, place: Place) -> Node {
@@ -93,6 +95,13 @@ impl Node {
         self.symbol()
             .filter(is_plain)
             .map_or("", |symbol| &symbol.stem)
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Text(words) => Some(words),
+            _ => None,
+        }
     }
 
     /// The sign, or else the empty string.

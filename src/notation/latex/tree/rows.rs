@@ -1,7 +1,9 @@
 //! Cuts a display into what it asserts: chains over several rows, each with the ranges and the
 //! conditions that stand beside it. Labels and reasons are dropped.
 
-use super::node::{Kind, Node, Read, descendants, place_of};
+use super::node::{Kind, Node, Read, descendants, place_of, split};
+use super::pieces::{Pause, Piece, pieces};
+use super::remarks::{after_reason, is_label};
 use crate::tex::Place;
 
 /// What the words before a formula make of it.
@@ -26,128 +28,6 @@ pub struct Assertion {
     /// `convex` or `condition34`, if the chain is a generator that is said to be so.
     pub property: Option<&'static str>,
     pub clauses: Vec<(Clause, Vec<Node>)>,
-}
-
-/// What sets a piece apart from the one before it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Pause {
-    Space,
-    Column,
-    Row,
-    /// A new row that goes on with the chain.
-    Continuation,
-}
-
-struct Piece {
-    pause: Pause,
-    nodes: Vec<Node>,
-}
-
-impl Piece {
-    fn words(&self) -> Option<String> {
-        match &self.nodes[0].kind {
-            Kind::Text(words) => Some(words.to_lowercase()),
-            _ => None,
-        }
-    }
-}
-
-const PAUSES: [&str; 6] = ["row", "tab", "gap", ",", ";", "."];
-
-/// Words after which a claim holds only sometimes, so that they are no mere reason.
-const QUALIFIERS: &str = "if iff when whenever provided unless otherwise only some exists almost a.s \
-                          a.e w.p probability sufficiently enough large small assuming eventually";
-const REASONS: &str = "by since because using from see due";
-
-fn is_among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|known| known == word)
-}
-
-/// Whether the signs in `between` part the nodes before them from the `next` one, and how.
-fn pause(before: &[Node], between: &[&str], next: &Node, after: &[Node]) -> Option<Pause> {
-    let has = |sign| between.contains(&sign);
-    let is_punctuated = has(",") || has(";") || has(".");
-    let last = before.last()?;
-    let is_text = |node: &Node| matches!(node.kind, Kind::Text(_));
-    if between.is_empty() && !is_text(last) && !is_text(next) {
-        return None;
-    }
-    let row = after
-        .split(|node| node.sign() == "row")
-        .next()
-        .unwrap_or_default();
-    let has_relation = |nodes: &[Node]| nodes.iter().any(Node::is_relation);
-
-    // In `-H(X) &\le 0`, the minus starts a new formula, and in `&- H(X)` it goes on with one.
-    let is_aligned_later = row.iter().any(|node| node.sign() == "tab") || !has("tab");
-    let starts_negative = next.sign() == "-"
-        && (is_punctuated
-            || is_text(last) && !has("row")
-            || has_relation(row)
-                && has_relation(before)
-                && if has("row") {
-                    is_aligned_later
-                } else {
-                    has("gap")
-                });
-    let goes_on =
-        !next.is_operand() && !is_text(next) && !["forall", "exists"].contains(&next.sign());
-
-    if goes_on && !starts_negative {
-        return has("row")
-            .then_some(Pause::Continuation)
-            .or(is_text(last).then_some(Pause::Space));
-    }
-    let is_apart = is_text(last) || is_text(next) || is_punctuated;
-    if !is_apart && (!last.is_operand() || !has("row") && !has_relation(before)) {
-        return None;
-    }
-    Some(match () {
-        _ if has("row") => Pause::Row,
-        _ if has("tab") => Pause::Column,
-        _ => Pause::Space,
-    })
-}
-
-/// The formulas and the texts of a display, without the signs that lay them out.
-fn pieces(nodes: &[Node]) -> Vec<Piece> {
-    let mut pieces: Vec<Piece> = Vec::new();
-    let mut between = Vec::new();
-    // The items of `\forall x, y : …` belong to its formula.
-    let mut items_end = 0;
-    for (at, node) in nodes.iter().enumerate() {
-        if PAUSES.contains(&node.sign()) && (at >= items_end || node.sign() != ",") {
-            between.push(node.sign());
-            continue;
-        }
-
-        let mut node = node.clone();
-        let mut clause = nodes[at..]
-            .iter()
-            .take_while(|later| !matches!(later.kind, Kind::Text(_)));
-        match node.sign() {
-            "forall" | "exists"
-                if let Some(colon) = clause.position(|later| later.sign() == ":") =>
-            {
-                items_end = items_end.max(at + colon);
-            }
-            "forall" => node.kind = Kind::Text("for all".into()),
-            "implies" => node.kind = Kind::Text("implies".into()),
-            _ => {}
-        }
-
-        let before = pieces.last().map_or(&[][..], |piece| &piece.nodes);
-        let apart = pause(before, &between, &node, &nodes[at + 1..]);
-        match (pieces.last_mut(), apart) {
-            (Some(piece), None) => piece.nodes.push(node),
-            (_, pause) => pieces.push(Piece {
-                pause: pause.unwrap_or(Pause::Row),
-                nodes: vec![node],
-            }),
-        }
-        between.clear();
-    }
-    pieces
 }
 
 /// Whether the nodes may be a range, such as `x > -1`, `|t| < 1` or `p \in (0,1)`, or one of
@@ -175,47 +55,33 @@ fn is_range(nodes: &[Node]) -> bool {
         && nodes.iter().all(|node| node.sign() != "==")
 }
 
-/// Whether the nodes are the label of a row, such as `(3)` or `(a)`, or a reason in brackets.
-fn is_label(nodes: &[Node]) -> bool {
-    let [only] = nodes else { return false };
-    let inside = only.inside("([").unwrap_or_default();
-    let is_short = inside.len() <= 3
-        && inside
-            .iter()
-            .all(|node| node.is_operand() || node.sign() == "*");
-    let is_qualified = |node: &Node| matches!(&node.kind, Kind::Text(words) if qualifies(&words.to_lowercase(), true));
-    let is_reason = matches!(
-        inside.first(),
-        Some(Node {
-            kind: Kind::Text(_),
-            ..
-        })
-    );
-    !inside.is_empty() && (is_short || is_reason) && !inside.iter().any(is_qualified)
-}
-
-fn qualifies(words: &str, has_formula: bool) -> bool {
-    let mut words = words
-        .split([' ', '(', ')', ','])
-        .map(|word| word.trim_end_matches('.'));
-    words.any(|word| is_among(word, QUALIFIERS) || has_formula && is_among(word, "for where with"))
-}
-
 #[derive(Default)]
 struct Reader {
     done: Vec<Assertion>,
     current: Assertion,
     /// The clause that the next formula may belong to, and whether it has a formula yet.
     clause: Option<(Clause, bool)>,
+    /// The number of clauses that came before the chain.
+    leading: usize,
+    /// Whether the present row has several chains side by side.
+    has_columns: bool,
 }
 
 /// What a display asserts, in order.
 pub fn assertions(nodes: &[Node]) -> Read<Vec<Assertion>> {
     let mut reader = Reader::default();
-    let pieces = pieces(nodes);
+    let pieces = pieces(nodes)?;
     let mut rest = &pieces[..];
     while let Some(piece) = rest.split_off_first() {
         let Some(words) = piece.words() else {
+            // In `a < b if c, a > b if d`, the comma ends the first condition.
+            let has_condition = rest
+                .first()
+                .and_then(Piece::words)
+                .is_some_and(|words| ["if", "when"].contains(&&*words));
+            if has_condition && matches!(reader.clause, Some((Clause::Given, true))) {
+                reader.clause = None;
+            }
             reader.formula(piece)?;
             continue;
         };
@@ -235,29 +101,6 @@ pub fn assertions(nodes: &[Node]) -> Read<Vec<Assertion>> {
         assertion.clauses = last.clone().unwrap_or_default();
     }
     Ok(reader.done)
-}
-
-/// Passes over a reason, which runs to the end of its bracket or of its row.
-fn after_reason<'a>(words: &str, first: &Piece, rest: &'a [Piece]) -> Read<&'a [Piece]> {
-    let mut text = words.to_owned();
-    let mut length = 0;
-    let mut has_formula = false;
-    for piece in rest {
-        let is_closed = words.starts_with(['(', '[']) && text.ends_with([')', ']']);
-        if is_closed || matches!(piece.pause, Pause::Row | Pause::Continuation) {
-            break;
-        }
-        has_formula |= piece.words().is_none();
-        text.extend([" ", &piece.words().unwrap_or_default()]);
-        length += 1;
-    }
-
-    let opening = words.split(' ').next().unwrap_or_default();
-    let is_remark = words.starts_with(['(', '[']) || first.pause == Pause::Column && !has_formula;
-    if qualifies(&text, has_formula) || !(is_remark || is_among(opening, REASONS)) {
-        return Err(first.nodes[0].fault(format!("the words \"{words}\" are not understood")));
-    }
-    Ok(&rest[length..])
 }
 
 impl Reader {
@@ -309,29 +152,57 @@ impl Reader {
                 self.clause = None;
                 return Ok(true);
             }
-            ("implies", _) => {
-                let is_first = self.done.is_empty()
-                    && self
-                        .current
-                        .clauses
-                        .iter()
-                        .all(|(clause, _)| *clause == Clause::For);
-                if !is_first || self.current.chain.is_empty() {
-                    return Err(place.fault("an implication is read only between two comparisons"));
-                }
-                let premise = std::mem::take(&mut self.current.chain);
-                self.current.clauses.push((Clause::Given, premise));
-                self.clause = None;
-                return Ok(true);
-            }
+            ("implies", _) => return self.implication(place).map(|()| true),
             _ => return Ok(false),
         };
         self.clause = Some((clause, false));
         Ok(true)
     }
 
+    /// Makes a hypothesis of the chain so far. A quantifier before it covers the conclusion too, and
+    /// one after it does not.
+    fn implication(&mut self, place: Place) -> Read<()> {
+        let Assertion { chain, clauses, .. } = &mut self.current;
+        let is_first =
+            self.done.is_empty() && clauses.iter().all(|(clause, _)| *clause == Clause::For);
+        if !is_first || chain.first().is_none_or(|first| first.sign() == "exists") {
+            return Err(place.fault("an implication is read only between two comparisons"));
+        }
+
+        let mut premise = std::mem::take(chain);
+        let trailing = clauses.split_off(self.leading);
+        while premise
+            .first()
+            .is_some_and(|first| first.sign() == "forall")
+        {
+            let colon = premise
+                .iter()
+                .position(|node| node.sign() == ":")
+                .unwrap_or(0);
+            let items = Vec::from_iter(premise.drain(..=colon));
+            let items = split(items.get(1..colon).unwrap_or_default(), &[","]).into_iter();
+            clauses.extend(
+                items
+                    .filter(|item| !item.is_empty())
+                    .map(|item| (Clause::For, item.into())),
+            );
+        }
+        if premise.is_empty() {
+            return Err(place.fault("a formula is missing before this"));
+        }
+        clauses.push((Clause::Given, quantified(&trailing, premise)));
+        self.clause = None;
+        Ok(())
+    }
+
     fn formula(&mut self, piece: &Piece) -> Read<()> {
         let Piece { pause, nodes } = piece;
+        self.has_columns &= *pause != Pause::Row;
+        if self.has_columns && *pause == Pause::Continuation {
+            return Err(
+                nodes[0].fault("it is not clear which of the columns above this row goes on with")
+            );
+        }
         let chain = &mut self.current.chain;
         let is_open = chain.last().is_some_and(|last| !last.is_operand());
 
@@ -341,7 +212,7 @@ impl Reader {
             .filter(|inside| nodes.len() == 1 && inside.iter().any(Node::is_relation));
         if let Some(inside) = enclosed.filter(|_| !chain.is_empty() && !is_label(nodes)) {
             self.clause = Some((Clause::For, false));
-            for mut part in pieces(inside) {
+            for mut part in pieces(inside)? {
                 part.pause = Pause::Space;
                 match part.words() {
                     Some(words) if self.keyword(&words, &part)? => {}
@@ -372,7 +243,7 @@ impl Reader {
             }
             _ if chain.is_empty() => {
                 chain.clone_from(nodes);
-                self.clause = None;
+                (self.clause, self.leading) = (None, self.current.clauses.len());
             }
             _ if *pause != Pause::Row
                 && is_range(nodes)
@@ -384,6 +255,7 @@ impl Reader {
             _ => {
                 self.finish(place_of(nodes))?;
                 self.current.chain.clone_from(nodes);
+                (self.leading, self.has_columns) = (0, *pause != Pause::Row);
             }
         }
         Ok(())
@@ -395,13 +267,72 @@ impl Reader {
     }
 
     fn finish(&mut self, place: Place) -> Read<()> {
-        let assertion = std::mem::take(&mut self.current);
+        let mut assertion = std::mem::take(&mut self.current);
         if assertion.chain.is_empty() || matches!(self.clause.take(), Some((_, false))) {
             return Err(place.fault("a formula is missing here"));
         }
+        quantify_hypotheses(&mut assertion)?;
+        ensure_no_connective(&assertion.chain)?;
         self.done.push(assertion);
         Ok(())
     }
+}
+
+/// Refuses `a < b \wedge c < d`, which is either a conjunction or a chain through a minimum.
+pub fn ensure_no_connective(chain: &[Node]) -> Read<()> {
+    let sides = Vec::from_iter(chain.split(Node::is_relation));
+    let mut inner = sides
+        .iter()
+        .skip(1)
+        .take(sides.len().saturating_sub(2))
+        .flat_map(|side| *side);
+    match inner.find(|node| ["wedge", "vee"].contains(&node.sign())) {
+        Some(sign) => Err(sign
+            .fault("this can be read as a connective or as a minimum or maximum; write brackets")),
+        None => Ok(()),
+    }
+}
+
+/// The formula for all values of the names that these ranges are about.
+fn quantified(ranges: &[(Clause, Vec<Node>)], formula: Vec<Node>) -> Vec<Node> {
+    let sign = |sign| Node::new(Kind::Sign(sign), place_of(&formula));
+    let mut nodes = Vec::new();
+    for (_, range) in ranges {
+        nodes.push(sign(if nodes.is_empty() { "forall" } else { "," }));
+        nodes.extend_from_slice(range);
+    }
+    nodes.extend(ranges.first().map(|_| sign(":")));
+    [nodes, formula].concat()
+}
+
+/// In `claim if P(x) < Q(x) for all x`, the quantifier is the hypothesis's own.
+fn quantify_hypotheses(assertion: &mut Assertion) -> Read<()> {
+    let Assertion { chain, clauses, .. } = assertion;
+    for at in (0..clauses.len()).rev().skip(1) {
+        let count = clauses[at + 1..]
+            .iter()
+            .take_while(|(clause, _)| *clause == Clause::For)
+            .count();
+        let (clause, hypothesis) = &clauses[at];
+        let name = clauses
+            .get(at + 1)
+            .and_then(|(_, range)| range.iter().find(|node| node.symbol().is_some()));
+        let Some(name) = name.filter(|_| *clause == Clause::Given && count > 0) else {
+            continue;
+        };
+
+        let has_name = |nodes: &[Node]| descendants(nodes).any(|node| node.kind == name.kind);
+        if has_name(hypothesis) && has_name(chain) {
+            return Err(
+                name.fault("this quantifier can be read as that of the hypothesis or of the whole")
+            );
+        }
+        if has_name(hypothesis) {
+            let ranges = Vec::from_iter(clauses.drain(at + 1..=at + count));
+            clauses[at].1 = quantified(&ranges, std::mem::take(&mut clauses[at].1));
+        }
+    }
+    Ok(())
 }
 
 fn shares_symbol(range: &[Node], chain: &[Node]) -> bool {

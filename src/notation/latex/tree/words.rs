@@ -24,7 +24,7 @@ impl<'a> Builder<'a> {
     /// The characters that come next, as long as they are `wanted`. An upright `\_` is `_`.
     fn run(&self, limit: usize, wanted: impl Fn(char) -> bool) -> String {
         let character = |token: &Token| match token.command() {
-            Some("_") if self.font == Font::Upright => Some('‗'),
+            Some("_") if matches!(self.font, Font::Upright | Font::Sans) => Some('‗'),
             _ => token.character().filter(|character| wanted(*character)),
         };
         self.rest.iter().take(limit).map_while(character).collect()
@@ -45,8 +45,10 @@ impl<'a> Builder<'a> {
             stem: greek.map_or(stem, |(name, _)| name).replace('‗', "_"),
             font: match self.font {
                 Font::Named(font) => Some(font),
+                Font::Script => Some("cal"),
                 _ => None,
             },
+            is_variant: matches!(self.font, Font::Sans | Font::Script),
             marks: Vec::new(),
         })
     }
@@ -66,7 +68,7 @@ impl<'a> Builder<'a> {
     /// The name that comes next: a known one, or else a single letter.
     fn name(&self) -> String {
         let is_part = |c: char| is_letter(c) || c.is_ascii_digit() || ('₀'..='₉').contains(&c);
-        if self.font == Font::Upright {
+        if matches!(self.font, Font::Upright | Font::Sans) {
             return self.run(LONGEST_WORD, is_part);
         }
 
