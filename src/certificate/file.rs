@@ -63,6 +63,12 @@ impl Plain {
         }
     }
 
+    fn statement(&self) -> Statement {
+        let mut statement = Statement::new(&self.claim).domain(&self.domain);
+        statement.given = self.given.clone();
+        statement
+    }
+
     fn states(&self, statement: &Parsed) -> bool {
         if *self == Plain::of(statement) {
             return true;
@@ -72,9 +78,7 @@ impl Plain {
         if self.given.len() != statement.given.len() {
             return false;
         }
-        let mut text = Statement::new(&self.claim).domain(&self.domain);
-        text.given = self.given.clone();
-        text.parse_plain().as_ref() == Ok(statement)
+        self.statement().parse_plain().as_ref() == Ok(statement)
     }
 }
 
@@ -109,6 +113,13 @@ impl Certificate {
         statement.given = self.given.clone();
         statement.definitions = self.definitions.clone();
         statement.macros = self.macros.join("\n");
+
+        // Format 2 took some LaTeX that TeX does not, such as `x^2^y`. Its plain form still holds.
+        if let Some(plain) = self.plain.as_ref().filter(|_| self.format == 2)
+            && notation::latex::plain_statement(&statement).is_err()
+        {
+            statement = plain.statement();
+        }
         notation::as_stored(statement, self.plain.as_ref().map(|plain| &*plain.domain))
     }
 

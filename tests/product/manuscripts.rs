@@ -98,6 +98,9 @@ fn a_comment_holds_for_the_paper_a_theorem_or_the_next_display() {
         % pinsker skip
         \[ x < 0 \]
         \[ x^3 \ge 0 \quad \text{for } x > -1 \] % refuted
+        \[ x^3 \ge 0 \quad \text{for all } |x| \le 1 \] % refuted
+        % pinsker for: x in (0,1)
+        \[ x^2 \le x \quad \text{for all } x > 0 \] % refuted
         \[ x^3 \le x \quad \text{for } x \le 1 \] % proved",
     );
 }
@@ -105,7 +108,7 @@ fn a_comment_holds_for_the_paper_a_theorem_or_the_next_display() {
 #[test]
 fn a_definition_is_an_abbreviation_while_it_holds() {
     assert_lines(
-        "% pinsker for: t in (0,1), P, Q in laws(X)",
+        "% pinsker for: t in (0,1), P, Q in laws(X), f in functions(X,[0,1])",
         r"
         \[ g_a(u) \triangleq a u^2 \]
         \[ g_2(t) \le 2t \] % proved
@@ -120,10 +123,15 @@ fn a_definition_is_an_abbreviation_while_it_holds() {
         \[ \|P - Q\|_{TV} \le 1 \] % unread
         Let $k := 1$ if $t < 1/2$, and $k := 2$ otherwise. \[ k = 2 \] % unread
         Let $m := 1$\footnote{Or $m := 2$.}. \[ m = 1 \] % proved
+        Also\footnote{\[ m = 2 \]} % refuted
         Now take $m = 3$. \[ m = 1 \] % unread
         Apply this with $t := 1/4$. \[ t < 1/2 \] % refuted
         Let $r := t^2$. \[ \sup_{t \in (0,1)} r \le t \] % unread
         \[ w(u) := u \quad \text{if } u < 1/2 \] % unread
+        \[ D_a(P \| Q) := -a \sum_x P(x) Q(x) \] \[ D_{\rm KL}(P \| Q) \ge 0 \] % proved
+        \[ \|f\|_1 := \mathbb{E}_P[|f|] \] \[ \|f\|_1 \le 1 \] % proved
+        \[ \bar f := \frac1n \sum_{i=1}^n f_i \] \[ \bar f \le 1 \] % proved
+        \[ L(h) := f(h)^2 \] \[ \mathbb{E}_P[L(h)] \le 1 \] % proved
         Put $U := Q(Z)/P(Z)$. \[ \mathbb{E}_P[U] \le 1 \] % proved",
     );
 }
@@ -307,4 +315,23 @@ fn a_power_with_an_infinite_exponent_has_its_limit() {
         Verdict::Refuted,
         &["e^(-KL) > 0", "(1/2)^KL > 0", "1/2^KL > 0"],
     );
+}
+
+#[test]
+fn an_earlier_certificate_with_loose_latex_is_valid_for_its_plain_form() {
+    // Release 7d8fed4 wrote this.
+    let stored = r#"{"format":2,"claim":"2^2^2 \\ge 1","for":"","given":[],"let":[],
+        "plain":{"claim":"2^2^2 >= 1","for":"","given":[]},"steps":[
+        {"id":1,"shows":"2^2^2 >= 1","rule":"subtract","premises":[2]},
+        {"id":2,"shows":"15 >= 0","rule":"evident","by":["summands"]}]}"#;
+    let Ok(Replay::Valid(outcome)) = pinsker::recheck(stored, &options()) else {
+        panic!("it is not valid");
+    };
+    assert_eq!(outcome.statement().claim, "2^2^2 >= 1");
+
+    let newer = stored.replace(r#""format":2"#, r#""format":3"#);
+    assert!(!matches!(
+        pinsker::recheck(&newer, &options()),
+        Ok(Replay::Valid(_))
+    ));
 }

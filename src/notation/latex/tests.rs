@@ -53,6 +53,12 @@ fn sums_and_extremes_reach_as_far_as_they_must() {
             "max(x: f(x))*max(x: g(x))",
         ),
         (
+            r"\max_{i \le n} f_i \min_j g_j",
+            "max(i in X: f(i))*min(j: g(j))",
+        ),
+        (r"\sup_{t \le 1/2} t", "sup(t in (0,1/2]: t)"),
+        (r"\log \sum_x P(x) / Q(x)", "log(sum(x: P(x)/Q(x)))"),
+        (
             r"\inf_{u > 0} \frac{s}{u} + u t",
             "inf(u in (0,inf): s/u+u*t)",
         ),
@@ -199,6 +205,10 @@ fn rows_and_words_give_chains_ranges_and_hypotheses() {
             "1 == 2-1 <= 3",
         ),
         (
+            r"\sin x \le x, \qquad x \ge 0",
+            "sin(x) <= x for x in [0,inf)",
+        ),
+        (
             r"x^2 \le x \quad (0 \le x \le 1)",
             "x^2 <= x for x in [0,1]",
         ),
@@ -266,6 +276,20 @@ fn what_is_unclear_is_refused_with_its_cause() {
         (r"\prod_x f(x) \le 1", "no products"),
         (r"\mathbf{s} \le s", "two fonts"),
         (r"\mathsf{s} \le s", "two fonts"),
+        (
+            r"s^2 \le s \quad \forall s \in \mathbb{R}",
+            "is also declared",
+        ),
+        (r"s^2 \le s \text{ for all } s > 0", "is also declared"),
+        (
+            r"\log \mathbb{E}_P e^{tf} / t \le 1",
+            "inside the function before it",
+        ),
+        (
+            r"\log \sum_i f_i \log \sum_i g_i \le 1",
+            "inside the function before it",
+        ),
+        (r"\mathbb{E}_P f \wedge t \le 1", "how far"),
         (r"s < t \land t < 1", "as a connective"),
         (r"&-s \le 0 \\ &-t \le 0", "as a new formula"),
         (r"s &= s & t &= t \\ &= 1 & &= 1", "which of the columns"),
@@ -283,5 +307,45 @@ fn what_is_unclear_is_refused_with_its_cause() {
             .expect_err(latex)
             .to_string();
         assert!(error.contains(cause), "{latex}: {error}");
+    }
+}
+
+#[test]
+fn a_joint_law_gives_its_marginals_and_its_entropies() {
+    let read = |claim: &str| {
+        parse(&Statement::new(claim).domain("P_XY in laws(X,Y)"))
+            .unwrap()
+            .claim
+            .links()[0]
+            .left
+            .clone()
+    };
+    let (of_x, of_y) = (
+        "law(x in X: sum(y in Y: P_XY(x,y)))",
+        "law(y in Y: sum(x in X: P_XY(x,y)))",
+    );
+    for (latex, plain) in [
+        (
+            r"\sum_{x,y} P_{Y|X}(y|x) \le 1",
+            "sum(x, y: P_XY(x,y)/sum(z in Y: P_XY(x,z)))".into(),
+        ),
+        (
+            r"D(P_{XY} \| P_X \otimes P_Y) \le 1",
+            format!("KL(P_XY||{of_x}*{of_y})"),
+        ),
+        (
+            r"H(X|Y) \le \log |\mathcal{X}|",
+            format!("H(P_XY)-H({of_y})"),
+        ),
+        (
+            r"I(Y;X) \le H(P_{XY})",
+            format!("H({of_y})-(H(P_XY)-H({of_x}))"),
+        ),
+    ] {
+        let (found, meant) = (read(latex), read(&format!("{plain} <= 1")));
+        assert!(
+            found.is_same_up_to_bound_names(&meant),
+            "{latex} is {found}"
+        );
     }
 }

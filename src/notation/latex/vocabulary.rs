@@ -25,10 +25,13 @@ impl Vocabulary {
     pub fn add_all(&mut self, tokens: &[Token]) {
         let text = String::from_iter(tokens.iter().map(|token| token.character().unwrap_or(' ')));
         for run in text.split(|c: char| !c.is_alphanumeric() && c != '_') {
-            self.add(
-                run.trim_start_matches(|c: char| !c.is_alphabetic())
-                    .trim_end_matches('_'),
-            );
+            // TeX reads `C_a` in the same way, and then the subscript may be a parameter.
+            let word = run
+                .trim_start_matches(|c: char| !c.is_alphabetic())
+                .trim_end_matches('_');
+            if !matches!(word.as_bytes(), [_, b'_', _]) {
+                self.add(word);
+            }
         }
     }
 

@@ -90,7 +90,6 @@ pub fn conventions(document: &Document) -> Read<(Conventions, Option<&'static st
     );
 
     let mut is_natural = !says_other_base(&document.prose)
-        && !says_other_base(&document.footnotes)
         && !document.redefines_log
         && !texts.iter().any(|text| defines_bits(text));
     let mut base = None;

@@ -44,7 +44,16 @@ impl Reader<'_> {
     /// standard name that is only recalled. The paper's formula is then a claim.
     fn defined_key(&self, nodes: &[Node]) -> Option<String> {
         let translator = Translator::new(&self.typeset, &self.scope.names);
-        let key = translator.defined_name(nodes).ok()?;
+        // A norm that is defined for a difference is the paper's own all the same.
+        let is_norm = |stem: &&str| {
+            ["norm", "inner"]
+                .iter()
+                .any(|start| stem.starts_with(start))
+        };
+        let key = translator.defined_name(nodes).ok();
+        let key = key.or(Some(nodes.first()?.plain_stem())
+            .filter(is_norm)
+            .map(String::from))?;
         let is_of_comment = self.is_declared(&key)
             && matches!(self.scope.names[&key].meaning, Meaning::Abbreviation { .. });
         (!is_of_comment && !translator.is_recalled(nodes)).then_some(key)

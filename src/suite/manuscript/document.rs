@@ -62,7 +62,6 @@ pub struct Document {
     pub theorems: Vec<Theorem>,
     /// The text outside the displays, in lower case and without braces, `$` or `\`.
     pub prose: String,
-    pub footnotes: String,
     pub redefines_log: bool,
 }
 
@@ -82,6 +81,8 @@ struct Scanner {
     display: Option<(Display, String)>,
     inline: Option<Inline>,
     is_in_algorithm: bool,
+    /// The number of open braces in the open footnote.
+    footnote: Option<i32>,
 }
 
 impl Document {
@@ -97,6 +98,7 @@ impl Document {
             display: None,
             inline: None,
             is_in_algorithm: false,
+            footnote: None,
         };
 
         let mut options = vec![(Keyword::For, &shared.domain)];
@@ -251,12 +253,13 @@ impl Scanner {
             .items
             .retain(|item| matches!(item, Item::Missing(_)));
         document.prose.clear();
-        (self.display, self.inline) = (None, None);
+        (self.display, self.inline, self.footnote) = (None, None, None);
         self.open.clear();
     }
 
     fn outside_displays(&mut self, mark: &str, tokens: Vec<Token>) -> Result<(), Failure> {
         let token = &tokens[0];
+        self.follow_footnote(token);
         let (side, environment) = mark.split_once(' ').unwrap_or_default();
         let is_display = DISPLAYS
             .split(' ')
@@ -287,13 +290,10 @@ impl Scanner {
             _ if ALGORITHMS.contains(&environment.trim_end_matches('*')) => {
                 self.is_in_algorithm = side == "begin"
             }
-            // A footnote may give the base, but what it defines is its own.
-            ("\\footnote", _) => {
-                let words = written(&self.expander.argument(token)?).to_lowercase();
-                let words = words
-                    .replace(['$', '{', '}', '\\'], "")
-                    .replace(['~', '-'], " ");
-                self.document.footnotes.extend([&*words, ". "]);
+            // What a footnote defines ends with it, as in a proof.
+            ("\\footnote", _) if self.footnote.is_none() => {
+                self.footnote = Some(0);
+                self.document.items.push(Item::Proof(None));
             }
             (_, "begin") if is_proof => {
                 let title = written(&self.expander.optional(token)?.unwrap_or_default());
@@ -345,6 +345,17 @@ impl Scanner {
             _ => self.prose(tokens),
         }
         Ok(())
+    }
+
+    fn follow_footnote(&mut self, token: &Token) {
+        let Some(depth) = &mut self.footnote else {
+            return;
+        };
+        *depth += i32::from(token.is('{')) - i32::from(token.is('}'));
+        if *depth <= 0 && token.is('}') {
+            self.footnote = None;
+            self.document.items.push(Item::End);
+        }
     }
 
     /// The theorem that a proof with this title is of. Without "of", it is the `next` one.

@@ -1,6 +1,7 @@
 //! Comparisons, sums, products and powers.
 
-use super::binders::is_operator;
+use super::binding::binder_of;
+use super::binding::is_operator;
 use super::text::{Level, Plain};
 use super::translator::{Translator, two_readings};
 use crate::notation::latex::tree::{
@@ -75,7 +76,10 @@ impl Translator<'_> {
                 && !first.iter().any(is_operator)
             {
                 let parts = [self.expression(first)?, self.expression(second)?];
-                if parts.iter().any(|part| part.level == Level::Sum) {
+                let has_bare_mean = first.windows(2).any(|pair| {
+                    binder_of(&pair[0], None).is_some() && pair[1].inside("([").is_none()
+                });
+                if has_bare_mean || parts.iter().any(|part| part.level == Level::Sum) {
                     return Err(place_of(nodes)
                         .fault("write brackets, to show how far this `∧` or `∨` reaches"));
                 }

@@ -1,19 +1,11 @@
 //! Declarations, and the ranges and the conditions that stand beside a claim.
 
-use pinsker_kernel::language::{Range, Set, Side, check_variable_name};
+use pinsker_kernel::language::{Range, Set, check_variable_name};
 
 use super::names::{Meaning, key};
-use super::sets::bounded;
+use super::sets::{bounded, narrows};
 use super::translator::{Found, Translator};
 use crate::notation::latex::tree::{Assertion, Clause, Kind, Node, Read, place_of};
-
-/// Whether `stated` has a point beyond `declared`, at an end that it states.
-fn reaches_beyond(stated: &Range, declared: &Range) -> bool {
-    let common = stated.meet(declared);
-    Side::BOTH
-        .into_iter()
-        .any(|side| side.of(stated).is_some() && side.of(stated) != side.of(&common))
-}
 
 impl Translator<'_> {
     /// Reads a domain, such as `P, Q \in laws(X), 0 < t < 1`.
@@ -221,98 +213,127 @@ impl Translator<'_> {
         }
     }
 
-    /// Declares the names that a display gives a range, and says whether the nodes are used up.
-    ///
-    /// A paper's declarations are defaults, so a range in the display takes their place, unless it
-    /// only narrows them. The declarations of typed text always hold.
+    /// Reads the range that a display gives some names, and says whether the nodes are one.
     fn stated_range<'n>(
         &mut self,
         clause: Clause,
         nodes: &'n [Node],
         waiting: &mut Vec<&'n Node>,
     ) -> Read<bool> {
+        let is_comparison = nodes.iter().any(Node::is_comparison);
         let (name, set) = match (nodes, bounded(nodes)) {
             // Typed text has its declarations apart, so this may be about a built-in name.
-            _ if clause == Clause::Given
-                && !self.is_typeset()
-                && nodes.iter().any(Node::is_comparison) =>
-            {
+            _ if clause == Clause::Given && !self.is_typeset() && is_comparison => {
                 return Ok(false);
             }
             (_, Some((name, _))) if self.head_of_divergence(name, None).is_some() => {
                 return Ok(false);
             }
             (_, Some((name, range))) => (name, self.range_of_bound(name, range)?),
-            ([name, relation, set @ ..], _)
-                if name.symbol().is_some()
-                    && let Ok(set) = self.set(relation, set) =>
-            {
-                (name, set)
+            ([name, relation, set @ ..], _) if name.symbol().is_some() => {
+                match self.set(relation, set) {
+                    Ok(set) => (name, set),
+                    Err(fault)
+                        if relation.sign() == "in"
+                            && set
+                                .first()
+                                .and_then(Node::symbol)
+                                .is_some_and(|set| set.font == Some("bb")) =>
+                    {
+                        return Err(fault);
+                    }
+                    Err(_) => return self.declare_for_condition(clause, nodes).map(|()| false),
+                }
             }
-            ([_, relation, set], _)
-                if relation.sign() == "in"
-                    && set.symbol().is_some_and(|set| set.font == Some("bb")) =>
-            {
-                return self.set(relation, &nodes[2..]).map(|_| false);
-            }
-            _ => return self.stated_condition(nodes),
+            _ => return self.declare_for_condition(clause, nodes).map(|()| false),
         };
 
-        let is_comparison = nodes.iter().any(Node::is_comparison);
-        let mut is_used_up = true;
-        waiting.push(name);
-        for each in std::mem::take(waiting) {
-            let is_own = |found: &Found| !self.is_typeset() || self.is_local(found);
-            let found = self.find_whole(each);
-            let is_new = match (found.as_ref().map(|found| &found.known.meaning), &set) {
-                (None, _) => true,
-                _ if found.as_ref().is_some_and(is_own) => false,
-                (Some(Meaning::Number(Some(Set::Reals(declared)))), Set::Reals(stated)) => {
-                    !is_comparison || reaches_beyond(stated, declared)
-                }
-                (Some(Meaning::Number(Some(Set::Whole)) | Meaning::Abbreviation { .. }), _) => {
-                    false
-                }
-                _ => !is_comparison,
-            };
-
-            if is_new {
-                self.add_member(&self.new_name(each)?, Meaning::of(&set), &set);
-            } else if matches!(set, Set::Reals(_)) || is_comparison {
-                let restated = Vec::from_iter(
-                    nodes
-                        .iter()
-                        .map(|node| if std::ptr::eq(node, name) { each } else { node }.clone()),
-                );
-                if !matches!(&set, Set::Reals(range) if *range == Range::default()) {
-                    let condition = match (&set, is_comparison) {
-                        (Set::Reals(range), false) => {
-                            within(&self.formula(std::slice::from_ref(each))?, range)
-                        }
-                        _ => self.formula(&restated)?,
-                    };
-                    self.add_hypothesis(condition);
-                }
-            } else if set == Set::Whole {
-                let name = self.formula(std::slice::from_ref(each))?;
-                self.add_hypothesis(format!("{name} >= 1"));
-                self.add_hypothesis(format!("floor({name}) == {name}"));
-            } else {
-                is_used_up = matches!(found.map(|found| found.known.meaning), Some(Meaning::Table(own_set)) if own_set == set)
-                    || matches!(set, Set::Letters(_));
-            }
+        for each in std::mem::take(waiting).into_iter().chain([name]) {
+            let bound = bounded(nodes).map(|(_, range)| range);
+            self.stated_set(clause, each, &set, bound)?;
         }
-        Ok(is_used_up)
+        Ok(true)
     }
 
-    /// In "for 0 < p < q" and "for |t| < 1", a new variable ranges over the reals that meet the
-    /// condition, which stays a hypothesis.
-    fn stated_condition(&mut self, nodes: &[Node]) -> Read<bool> {
-        for name in self.new_variables(nodes) {
+    /// Puts a name in the set that a display states, perhaps by a `bound`.
+    ///
+    /// A paper's declarations are defaults, so the set takes the place of one that lacks a part of
+    /// it. Those of typed text always hold, so that is then an error.
+    fn stated_set(
+        &mut self,
+        clause: Clause,
+        name: &Node,
+        set: &Set,
+        bound: Option<Range>,
+    ) -> Read<()> {
+        let Some(found) = self.find_whole(name) else {
+            self.add_member(&self.new_name(name)?, Meaning::of(set), set);
+            return Ok(());
+        };
+        let is_wider = match (&found.known.meaning, set) {
+            (Meaning::Number(Some(Set::Reals(declared))), Set::Reals(stated)) => {
+                let is_condition =
+                    clause == Clause::Given || bound.is_some() && narrows(stated, declared);
+                !is_condition && stated.meet(declared) != *stated
+            }
+            (
+                Meaning::Number(Some(Set::Whole)) | Meaning::Abbreviation { .. } | Meaning::Size(_),
+                _,
+            ) => false,
+            (Meaning::Number(_), Set::Reals(_) | Set::Whole) => {
+                bound.is_none() && self.is_typeset()
+            }
+            (Meaning::Table(declared), _) if bound.is_none() => declared != set,
+            (Meaning::Letter, Set::Letters(_)) => self.is_typeset(),
+            _ => true,
+        };
+
+        if is_wider && self.is_local(&found) {
+            return Err(name.fault(format!(
+                "`{}` is also declared, in a set that lacks a part of this one",
+                found.known.spelling
+            )));
+        }
+        if is_wider {
+            self.add_member(&self.new_name(name)?, Meaning::of(set), set);
+            return Ok(());
+        }
+
+        let value = self.formula(std::slice::from_ref(name))?;
+        match (bound.as_ref(), set) {
+            (Some(range), _) | (None, Set::Reals(range)) if *range != Range::default() => {
+                self.add_hypothesis(within(&value, range))
+            }
+            (None, Set::Whole)
+                if !matches!(found.known.meaning, Meaning::Number(Some(Set::Whole))) =>
+            {
+                self.add_hypothesis(format!("{value} >= 1"));
+                self.add_hypothesis(format!("floor({value}) == {value}"));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// In "for 0 < p < q", a new variable ranges over the reals that meet the condition. In a paper,
+    /// so does the t of "for |t| < 1", whatever its declaration.
+    fn declare_for_condition(&mut self, clause: Clause, nodes: &[Node]) -> Read<()> {
+        let mut names = self.new_variables(nodes);
+        if let Some([name]) = nodes[0]
+            .inside("|")
+            .filter(|_| clause != Clause::Given && self.is_typeset())
+            && self.find_whole(name).is_some_and(|found| {
+                matches!(found.known.meaning, Meaning::Number(Some(Set::Reals(_))))
+                    && !self.is_local(&found)
+            })
+        {
+            names.push(name);
+        }
+        for name in names {
             let set = self.range_of_bound(name, Range::default())?;
             self.add_member(&self.new_name(name)?, Meaning::of(&set), &set);
         }
-        Ok(false)
+        Ok(())
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use pinsker_kernel::language::{Builtin, Set};
 
-use super::means::binder_of;
+use super::binding::binder_of;
 use super::names::{Known, Meaning, index_of, key, latex_of, name_of};
 use super::tables::has_bar;
 use super::text::Plain;
@@ -122,6 +122,7 @@ impl Translator<'_> {
                 matches!(set, Set::Laws(_) | Set::Channels(..)) && first.is_some()
             }
             Some(_) => false,
+            None if self.joint_of(&nodes[0]).is_some() => true,
             None if ["H", "I"].contains(&nodes[0].plain_stem()) => {
                 is_of_capital && nodes[0].is_bare()
             }
@@ -161,6 +162,7 @@ impl Translator<'_> {
             },
             body,
         ) = self.head(nodes)?;
+        self.infer_sizes(&[body])?;
         let used_before = std::mem::take(&mut self.used);
         let (spellings, value) = self.scoped(|reader| {
             let mut spellings = Vec::new();
@@ -339,7 +341,7 @@ impl Translator<'_> {
         let is_letter = self
             .letter_places(body)
             .iter()
-            .any(|(_, _, letter)| *letter == parameter);
+            .any(|place| place.is_certain && place.letter == parameter);
         match self
             .meaning(parameter)
             .filter(|_| self.is_typeset() || is_letter)

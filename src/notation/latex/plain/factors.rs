@@ -8,23 +8,31 @@ use super::text::{Level, Plain};
 use super::translator::{Translator, two_readings};
 use crate::notation::latex::tree::{Kind, MAX_NESTING, Node, Read, descendants, split, too_deep};
 
-/// The name under which a paper's own `\|P-Q\|_{TV}` is defined.
-const NORM_OF_VARIATION: &str = "norm_TV";
-
-/// `norm_TV(P,Q)` for `\|P-Q\|_{TV}`, and any other node as it is.
+/// A norm or an inner product as a call, under the name by which a paper may define its own:
+/// `norm_2(u)`, `norm_TV(P,Q)` or `inner(u,v)`. Any other node stays as it is.
 pub fn as_call(node: &Node) -> Vec<Node> {
-    let is_variation = index_of(&node.lower).is_some_and(|index| index.eq_ignore_ascii_case("tv"));
-    let Some(laws) = node.inside("‖").filter(|_| is_variation) else {
+    let (Some(inside), Some(index)) = (node.inside("‖⟨"), index_of(&node.lower)) else {
         return vec![node.clone()];
     };
-
-    let mut call = Node {
+    let stem = if node.inside("‖").is_some() {
+        "norm"
+    } else {
+        "inner"
+    };
+    let (name, arguments) = match &*index.to_uppercase() {
+        "" => (stem.into(), inside.to_vec()),
+        "TV" => (
+            "norm_TV".into(),
+            split(inside, &["-"]).join(&Node::new(Kind::Sign(","), node.place)),
+        ),
+        _ => (format!("{stem}_{index}"), inside.to_vec()),
+    };
+    let call = Node {
+        kind: Kind::Bracket(['(', ')'], arguments),
         lower: Vec::new(),
         ..node.clone()
     };
-    let comma = Node::new(Kind::Sign(","), node.place);
-    call.kind = Kind::Bracket(['(', ')'], split(laws, &["-"]).join(&comma));
-    vec![Node::word(NORM_OF_VARIATION, node.place), call]
+    vec![Node::word(&name, node.place), call]
 }
 
 impl Translator<'_> {
@@ -68,6 +76,9 @@ impl Translator<'_> {
             Kind::Group(inside) => self.group(inside, node, rest)?,
             Kind::Cases(rows) => self.cases(rows, node)?,
             Kind::Bracket([open, close], inside) => match (*open, *close) {
+                ('‖' | '⟨', _) if self.find(&as_call(node)[0]).is_some() => {
+                    return self.expression(&as_call(node));
+                }
                 ('‖', _) => return self.norm(inside, node),
                 ('(', ')')
                     if node
@@ -220,9 +231,7 @@ impl Translator<'_> {
             index_of(&node.lower).is_some_and(|index| index.eq_ignore_ascii_case("tv"));
         let is_sum = matches!(&node.lower[..], [order] if order.is_number("1"));
         let laws = split(inside, &["-"]);
-        if is_variation && self.known(NORM_OF_VARIATION).is_some() {
-            return self.expression(&as_call(node));
-        }
+
         if let [first, second] = laws[..]
             && (is_variation
                 || is_sum
@@ -255,7 +264,7 @@ impl Translator<'_> {
             let is_capital = node.plain_stem().starts_with(char::is_uppercase);
             is_capital && matches!(self.meaning(node), Some(Meaning::Table(Set::Functions(..))))
         };
-        if self.is_typeset() && descendants(inside).any(is_random) {
+        if descendants(inside).any(is_random) {
             return Err(node.fault(
                 "the norm of a random variable can be read as a sum or as a mean; write the mean",
             ));

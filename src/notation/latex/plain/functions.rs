@@ -3,6 +3,8 @@
 use pinsker_kernel::language::{Binder, Builtin, is_word_of_prelude, prelude};
 
 use super::arithmetic::read_part;
+use super::binding::binder_of;
+use super::binding::is_operator;
 use super::names::{Meaning, index_of, latex_of};
 use super::text::Plain;
 use super::translator::{Translator, two_readings};
@@ -220,6 +222,7 @@ impl Translator<'_> {
         // `\log x \log y` has one reading. `\log 2x` and `\log x/2` have two.
         self.is_leading = false;
         let argument = self.signed(rest)?;
+        self.ensure_argument_has_ended(read_part(all, rest))?;
         let is_root = name == "sqrt";
         let starts_anew = |next: &Node| {
             is_bare_function(next) && (is_root || !["exp", "sqrt"].contains(&next.plain_stem()))
@@ -243,6 +246,35 @@ impl Translator<'_> {
             &outside.text,
             &inside.text,
         ))
+    }
+
+    /// Refuses `\log \sum_i a_i / t`, where what has no i may be inside the logarithm or outside.
+    fn ensure_argument_has_ended(&self, argument: &[Node]) -> Read<()> {
+        let operator = &argument[0];
+        if !is_operator(operator) && binder_of(operator, argument.get(1)).is_none() {
+            return Ok(());
+        }
+        let letters = operator
+            .lower
+            .iter()
+            .take_while(|item| item.symbol().is_some() || item.sign() == ",");
+        let is_named =
+            is_operator(operator) || operator.lower.iter().any(|item| item.sign() == "~");
+        let names = Vec::from_iter(
+            letters
+                .filter_map(|letter| self.new_name(letter).ok())
+                .filter(|_| is_named),
+        );
+
+        let is_break = |node: &Node| ["/", "*"].contains(&node.sign()) || is_bare_function(node);
+        match (2..argument.len())
+            .find(|at| is_break(&argument[*at]) && !self.is_free(&names, &argument[*at..]))
+        {
+            Some(at) => Err(argument[at].fault(
+                "this can be read as inside the function before it or as outside; write brackets",
+            )),
+            None => Ok(()),
+        }
     }
 
     /// A binder in the plain form, such as `sum(x in X: …)`, among LaTeX.

@@ -2,9 +2,9 @@
 
 use pinsker_kernel::language::{Name, Set, is_law_name};
 
-use super::binders::length_of_term;
+use super::binding::length_of_term;
+use super::binding::{counted, items_in};
 use super::divergences::laws_in;
-use super::items::{counted, items_in};
 use super::names::{Known, Meaning, index_of, key};
 use super::translator::Translator;
 use crate::notation::latex::tree::{Kind, Node, Read, descendants, split};
@@ -36,6 +36,7 @@ impl Translator<'_> {
         if self.provided.is_none() {
             self.infer_laws(formulas)?;
         }
+        self.infer_joint_law(formulas);
         self.infer_sizes(formulas)
     }
 
@@ -88,10 +89,14 @@ impl Translator<'_> {
                     && pair[0].symbol().is_some()
                     && !self.is_number_symbol(&pair[0])
             });
-            let declared = term.iter().find_map(|node| match self.meaning(node)? {
-                Meaning::Table(Set::Laws(over)) => Some(over),
-                _ => None,
-            });
+            let declared =
+                term.iter()
+                    .find_map(|node| match (self.joint_of(node), self.meaning(node)) {
+                        (Some((_, over, _)), _) | (_, Some(Meaning::Table(Set::Laws(over)))) => {
+                            Some(over)
+                        }
+                        _ => None,
+                    });
 
             match (
                 declared,
@@ -213,11 +218,11 @@ impl Translator<'_> {
             for law in &class.undeclared {
                 // `\pi_t` depends on t, and the κ of `\mu \otimes \kappa` may be a channel.
                 let varies = descendants(&law.lower).any(|index| self.find(index).is_some());
-                let is_usual = ["P", "Q", "p", "q", "mu", "nu"]
-                    .contains(&law.symbol().map_or("", |symbol| &symbol.stem));
+                let is_numbered =
+                    matches!(&law.lower[..], [index] if matches!(index.kind, Kind::Number(_)));
                 if varies
                     || self.may_be_marginal(law, formulas)
-                    || self.is_typeset() && !class.has_whole_law && !is_usual
+                    || self.is_typeset() && !class.has_whole_law && !is_numbered
                 {
                     return Err(self.undeclared(law, "laws(X)"));
                 }
@@ -302,7 +307,7 @@ impl Translator<'_> {
             .expect("there is no end to the names")
     }
 
-    fn infer_sizes(&mut self, formulas: &[&[Node]]) -> Read<()> {
+    pub(super) fn infer_sizes(&mut self, formulas: &[&[Node]]) -> Read<()> {
         for list in lists(formulas) {
             for (at, node) in list
                 .iter()
@@ -329,12 +334,8 @@ impl Translator<'_> {
     /// The alphabet that the first use of an index shows.
     fn alphabet_of_index(&self, index: &Node, body: &[Node]) -> Option<Name> {
         let term = &body[..length_of_term(body)];
-        self.letter_places(term)
-            .into_iter()
-            .find_map(|(set, position, letter)| {
-                let set = set.filter(|set| letter == index && !matches!(set, Set::Channels(..)))?;
-                set.alphabets().get(position).cloned()
-            })
+        let mut places = self.letter_places(term).into_iter();
+        places.find_map(|place| place.alphabet.filter(|_| place.letter == index))
     }
 
     fn add_size(&mut self, node: &Node, name: &str, alphabet: Name) -> Read<()> {

@@ -1,17 +1,16 @@
 //! Writes the nodes of a formula in the plain form, given what their symbols stand for.
 
 mod arithmetic;
-mod binders;
+mod binding;
 mod declarations;
 mod definitions;
 mod divergences;
-mod events;
+mod entropies;
 mod factors;
 mod functions;
 mod implicit;
-mod items;
 mod learning;
-mod means;
+mod marginals;
 mod names;
 mod sets;
 mod tables;

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use pinsker_kernel::language::{Name, Set};
 
+use super::text::Plain;
 use crate::notation::latex::tree::{Kind, Node, Symbol};
 use crate::notation::symbols::GREEK;
 
@@ -63,6 +64,32 @@ impl Known {
     pub fn entry(spelling: &str, meaning: Meaning) -> (String, Known) {
         let spelling = spelling.to_owned();
         (key(&spelling), Known { spelling, meaning })
+    }
+}
+
+/// A declared law whose alphabets are named after its random variables.
+#[derive(Clone)]
+pub struct Joint {
+    pub key: String,
+    pub law: Plain,
+    pub alphabets: Vec<Name>,
+}
+
+impl Joint {
+    /// The alphabets of these names, if they are distinct alphabets of the law.
+    pub fn among(&self, names: &[&str]) -> Option<Vec<Name>> {
+        let mut found = Vec::new();
+        for name in names {
+            let alphabet = self
+                .alphabets
+                .iter()
+                .find(|alphabet| ***alphabet == **name)?;
+            if found.contains(alphabet) {
+                return None;
+            }
+            found.push(alphabet.clone());
+        }
+        Some(found)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The sets that a name may range over.
 
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{End, Name, Range, Set, parse_rational};
+use pinsker_kernel::language::{End, Name, Range, Set, Side, parse_rational};
 
 use super::names::{Meaning, index_of, latex_of, name_of};
 use super::translator::{Translator, two_readings};
@@ -84,6 +84,21 @@ pub(super) fn bounded(nodes: &[Node]) -> Option<(&Node, Range)> {
         *side = bound;
     }
     Some((&sides[at][0], range))
+}
+
+/// Whether a bound on one side only cuts a declared range short, as `p <= 1/2` does (0,1). The
+/// other side then stays as it is declared.
+pub(super) fn narrows(bound: &Range, declared: &Range) -> bool {
+    let common = bound.meet(declared);
+    match Vec::from_iter(
+        Side::BOTH
+            .into_iter()
+            .filter(|side| side.of(bound).is_some()),
+    )[..]
+    {
+        [side] => side.of(&common) != side.of(declared),
+        _ => false,
+    }
 }
 
 impl Translator<'_> {

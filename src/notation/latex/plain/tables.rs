@@ -27,6 +27,9 @@ impl Translator<'_> {
         if let Some(found) = self.find_whole(node) {
             return self.users_name(node, found, rest);
         }
+        if let Some(value) = self.marginal(node, rest)? {
+            return Ok(value);
+        }
         if let Some(value) = self.of_generator(node, rest)? {
             return Ok(value);
         }

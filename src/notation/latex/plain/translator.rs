@@ -5,9 +5,9 @@ use std::fmt::Display;
 
 use pinsker_kernel::language::{Name, Set, Statement};
 
-use super::names::{Known, Meaning, Names, index_of, key, latex_of, name_of};
+use super::names::{Joint, Known, Meaning, Names, index_of, key, latex_of, name_of};
 use crate::notation::latex::tree::{Kind, Node, Read, Symbol, descendants, place_of};
-use crate::notation::spellings::unlowered;
+use crate::notation::spellings::{builtin_spelt, unlowered};
 use crate::tex::Fault;
 
 /// What a text settles for all its formulas.
@@ -50,6 +50,8 @@ pub struct Translator<'a> {
     pub(super) nesting: usize,
     /// In a learning problem: the two laws that the enclosing name provides, which may be none.
     pub(super) provided: Option<Vec<Node>>,
+    /// The declared law of the random variables, if they have one.
+    pub(super) joint: Option<Joint>,
     /// The declarations, hypotheses and abbreviations that the formulas have brought with them.
     pub added: Statement,
     /// Each item of the added domain, with the keys of the names that it declares.
@@ -71,6 +73,7 @@ impl<'a> Translator<'a> {
             is_leading: true,
             nesting: 0,
             provided: None,
+            joint: None,
             added: Statement::default(),
             declared: Vec::new(),
             used: BTreeSet::new(),
@@ -225,7 +228,7 @@ impl<'a> Translator<'a> {
         }
         for stem in [&symbol.stem, self.stem(symbol), short] {
             let name = name_of(symbol, stem, "");
-            if !node.lower.is_empty() {
+            if self.may_be_argument(&node.lower) {
                 candidates.push((format!("{name}_"), false));
             }
             candidates.push((name, false));
@@ -246,6 +249,21 @@ impl<'a> Translator<'a> {
             }
         }
         None
+    }
+
+    /// Whether a subscript may be a value, as the α of `D_\alpha` is. That of `D_{KL}`, `D_f`,
+    /// `D_{\chi^2}` or `D_\infty` is a part of a name.
+    fn may_be_argument(&self, lower: &[Node]) -> bool {
+        let [only] = lower else {
+            return !lower.is_empty()
+                && index_of(lower).is_none_or(|index| builtin_spelt(&index, false).is_none());
+        };
+        match only.symbol().and_then(|_| self.meaning(only)) {
+            Some(Meaning::Generator | Meaning::Table(Set::RealFunctions(..))) => false,
+            Some(Meaning::Abbreviation { bracketed, .. }) => bracketed == 0,
+            Some(_) => true,
+            None => only.symbol().is_none() || ["e", "pi"].contains(&only.plain_stem()),
+        }
     }
 
     /// As `find`, unless that leaves a subscript with no meaning, as a declared x does in `x_1`.
@@ -322,7 +340,15 @@ impl<'a> Translator<'a> {
 
     /// The error for a symbol with no meaning, with the declaration that it seems to need.
     pub(super) fn undeclared(&self, node: &Node, set: &str) -> Fault {
+        if node.symbol().is_none() {
+            return node.fault("expected a name");
+        }
         let name = latex_of(node);
+        let set = if set == "(0,inf)" && ["n", "m", "N"].contains(&&*name) {
+            "N"
+        } else {
+            set
+        };
         node.fault(match self.is_typeset() {
             true => {
                 format!("`{name}` is not declared; write, say, `% pinsker for: {name} in {set}`")

@@ -50,9 +50,7 @@ impl Builder<'_> {
             "intertext" | "shortintertext" | "tag" => {
                 self.eat('*');
                 let words = tex::written(self.argument_tokens()?).to_lowercase();
-                match words.contains('$')
-                    && qualifies(&words.replace(['{', '}'], " "), name == "tag")
-                {
+                match words.contains('$') && qualifies(&words.replace(['{', '}'], " "), true) {
                     true => Kind::Unknown(format!("the words in `\\{name}` may be a condition")),
                     false if name == "tag" => return Ok(true),
                     false => Kind::Sign("row"),

@@ -85,7 +85,17 @@ pub fn assertions(nodes: &[Node]) -> Read<Vec<Assertion>> {
             reader.formula(piece)?;
             continue;
         };
-        if !reader.keyword(&words, piece)? {
+        if words.starts_with("iff") || words.starts_with("if and only if") {
+            let lost = Kind::Unknown("the language has no \"if and only if\"".into());
+            reader
+                .current
+                .chain
+                .push(Node::new(lost, piece.nodes[0].place));
+            rest = &rest[rest
+                .iter()
+                .take_while(|later| later.pause != Pause::Row)
+                .count()..];
+        } else if !reader.keyword(&words, piece)? {
             rest = after_reason(&words, piece, rest)?;
         }
     }
@@ -119,7 +129,10 @@ impl Reader {
 
         let clause = match (words.strip_prefix("and ").unwrap_or(words), last_clause) {
             ("" | "and", _) => return Ok(true),
-            ("for" | "for all" | "for every" | "for any" | "for each" | "all", _) => Clause::For,
+            (
+                "for" | "for all" | "for every" | "for any" | "for each" | "for all real" | "all",
+                _,
+            ) => Clause::For,
             (
                 "if" | "when" | "whenever" | "provided" | "provided that" | "given" | "given that"
                 | "assuming" | "as long as",
@@ -247,7 +260,9 @@ impl Reader {
             }
             _ if *pause != Pause::Row
                 && is_range(nodes)
-                && !is_range(chain)
+                && !chain
+                    .split(Node::is_relation)
+                    .all(|side| matches!(side, [only] if only.lists().concat().is_empty()))
                 && shares_symbol(nodes, chain) =>
             {
                 self.add(Clause::Beside, nodes);

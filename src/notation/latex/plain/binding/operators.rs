@@ -1,13 +1,13 @@
 //! Sums, extremes and quantifiers, and how far each reaches.
 
-use super::text::{Level, Plain};
-use super::translator::{Translator, two_readings};
+use crate::notation::latex::plain::text::{Level, Plain};
+use crate::notation::latex::plain::translator::{Translator, two_readings};
 use crate::notation::latex::tree::{Node, Read, descendants, split};
 
 const OPERATORS: [&str; 5] = ["∑", "max", "min", "sup", "inf"];
 
 /// The number of nodes in the term that starts the list.
-pub(super) fn length_of_term(nodes: &[Node]) -> usize {
+pub fn length_of_term(nodes: &[Node]) -> usize {
     let ends = |pair: &[Node]| {
         pair[0].is_operand() && ["+", "-"].contains(&pair[1].sign()) && !is_operator(&pair[0])
     };
@@ -17,13 +17,13 @@ pub(super) fn length_of_term(nodes: &[Node]) -> usize {
         .map_or(nodes.len(), |at| at + 1)
 }
 
-pub(super) fn is_operator(node: &Node) -> bool {
+pub fn is_operator(node: &Node) -> bool {
     OPERATORS.contains(&node.plain_stem()) && (node.plain_stem() == "∑" || !node.lower.is_empty())
 }
 
 impl Translator<'_> {
     /// Whether one of these names stands in the nodes, outside any operator that binds it anew.
-    pub(super) fn is_free(&self, names: &[String], nodes: &[Node]) -> bool {
+    pub fn is_free(&self, names: &[String], nodes: &[Node]) -> bool {
         let is_it = |node: &Node| {
             let bare = Node {
                 upper: Vec::new(),
@@ -56,7 +56,7 @@ impl Translator<'_> {
     }
 
     /// A binder with these items and this body. `upper` is the n of `\sum_{i=1}^n`.
-    pub(super) fn bound(
+    pub fn bound(
         &mut self,
         binder: &str,
         items: &[Node],
@@ -72,7 +72,7 @@ impl Translator<'_> {
     }
 
     /// `\forall x \in X : …`.
-    pub(super) fn quantifier(&mut self, nodes: &[Node]) -> Read<Plain> {
+    pub fn quantifier(&mut self, nodes: &[Node]) -> Read<Plain> {
         let colon = nodes.iter().position(|node| node.sign() == ":");
         let Some(colon) = colon.filter(|colon| *colon > 1 && colon + 1 < nodes.len()) else {
             return Err(nodes[0].fault("a quantifier reads like `\\forall x \\in X : …`"));
@@ -85,7 +85,7 @@ impl Translator<'_> {
     }
 
     /// Reads `\sum`, `\max`, `\min`, `\sup` or `\inf` with all that it reaches.
-    pub(super) fn big_operator(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Option<Plain>> {
+    pub fn big_operator(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Option<Plain>> {
         let stem = node.plain_stem();
         if stem == "law"
             && !node.lower.is_empty()
@@ -148,19 +148,18 @@ impl Translator<'_> {
     ) -> (usize, bool) {
         let mut length = length_of_term(nodes);
         if binder != "sum" {
-            // In `\max_x f(x) \max_x g(x)`, the first has ended.
-            let rebinds = |node: &Node| {
-                is_operator(node) && self.is_free(names, &node.lower[..node.lower.len().min(1)])
+            // In `\max_x f(x) \min_y g(y)`, the first has ended.
+            let is_factor = |node: &Node| {
+                node.is_operand()
+                    && !is_operator(node)
+                    && !["log", "ln", "exp"].contains(&node.plain_stem())
             };
-            if let Some(at) = nodes[..length]
-                .iter()
-                .position(rebinds)
-                .filter(|at| !self.is_free(names, &nodes[*at..]))
+            let ends = |at: &usize| is_operator(&nodes[*at]) && !self.is_free(names, &nodes[*at..]);
+            if let Some(last) = (1..length)
+                .find(ends)
+                .and_then(|at| nodes[..at].iter().rposition(is_factor))
             {
-                let last = nodes[..at].iter().rposition(|node| {
-                    node.is_operand() && !["log", "ln", "exp"].contains(&node.plain_stem())
-                });
-                return (last.map_or(length, |last| last + 1), false);
+                return (last + 1, false);
             }
             while length < nodes.len() && self.is_free(names, &nodes[length..]) {
                 length += 1 + length_of_term(&nodes[length + 1..]);

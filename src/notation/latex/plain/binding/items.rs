@@ -2,13 +2,13 @@
 
 use pinsker_kernel::language::{Range, Set};
 
-use super::names::Meaning;
-use super::sets::bounded;
-use super::translator::{Translator, two_readings};
+use crate::notation::latex::plain::names::Meaning;
+use crate::notation::latex::plain::sets::{bounded, narrows};
+use crate::notation::latex::plain::translator::{Translator, two_readings};
 use crate::notation::latex::tree::{Kind, Node, Read, descendants, place_of, split};
 
 #[derive(Default)]
-pub(super) struct Items {
+pub struct Items {
     pub text: String,
     /// The names that are bound.
     pub names: Vec<String>,
@@ -35,7 +35,7 @@ impl Items {
 }
 
 /// The index and its last value, if the scripts say `i=1` to n, `i \in [n]` or `1 \le i \le n`.
-pub(super) fn counted<'n>(item: &'n [Node], upper: &'n [Node]) -> Option<(&'n Node, &'n [Node])> {
+pub fn counted<'n>(item: &'n [Node], upper: &'n [Node]) -> Option<(&'n Node, &'n [Node])> {
     match item {
         [index, equals, one]
             if equals.sign() == "==" && one.is_number("1") && !upper.is_empty() =>
@@ -46,6 +46,9 @@ pub(super) fn counted<'n>(item: &'n [Node], upper: &'n [Node]) -> Option<(&'n No
             if one.is_number("1") && [first, second].map(Node::sign) == ["<="; 2] =>
         {
             Some((index, last))
+        }
+        [index, sign, last] if sign.sign() == "<=" && last.plain_stem().len() == 1 => {
+            Some((index, &item[2..]))
         }
         [index, member, set] if member.sign() == "in" => match &set.kind {
             Kind::Bracket(['[', ']'], last) if last.len() == 1 => Some((index, last)),
@@ -63,7 +66,7 @@ pub(super) fn counted<'n>(item: &'n [Node], upper: &'n [Node]) -> Option<(&'n No
 }
 
 /// The items of a subscript. The colon of `g: X \to R` parts none.
-pub(super) fn items_in(lower: &[Node]) -> Vec<&[Node]> {
+pub fn items_in(lower: &[Node]) -> Vec<&[Node]> {
     let mut items = Vec::new();
     for item in split(lower, &[",", "row", ";"]) {
         match item.iter().any(|node| node.sign() == "->") {
@@ -77,7 +80,7 @@ pub(super) fn items_in(lower: &[Node]) -> Vec<&[Node]> {
 
 impl Translator<'_> {
     /// Reads the items, and binds their names. The `body` shows what a bare name ranges over.
-    pub(super) fn items(
+    pub fn items(
         &mut self,
         binder: &str,
         lower: &[Node],
@@ -96,7 +99,15 @@ impl Translator<'_> {
         let list = items_in(lower);
         let mut waiting: Vec<&Node> = Vec::new();
         for (at, item) in list.iter().enumerate() {
-            if let Some((index, last)) = counted(item, upper) {
+            // `t \le T` bounds a number, unless T is a size.
+            let is_counted = |(_, last): &(&Node, &[Node])| {
+                item[1].sign() != "<="
+                    || last.first().is_some_and(|size| {
+                        matches!(self.meaning(size), Some(Meaning::Size(_)))
+                            || item.len() > 3 && binder == "sum"
+                    })
+            };
+            if let Some((index, last)) = counted(item, upper).filter(is_counted) {
                 waiting.push(index);
                 let alphabet = self.alphabet_of_size(last)?;
                 self.bind_all(&mut waiting, &Set::Letters(alphabet), &mut items)?;
@@ -262,6 +273,14 @@ impl Translator<'_> {
                         if !waiting.contains(&name) {
                             waiting.push(name);
                         }
+                        let range = match self.meaning(name) {
+                            Some(Meaning::Number(Some(Set::Reals(declared))))
+                                if narrows(&range, &declared) =>
+                            {
+                                range.meet(&declared)
+                            }
+                            _ => range,
+                        };
                         let range = self.range_of_bound(name, range)?;
                         self.bind_all(waiting, &range, items)?;
                         if !matches!(range, Set::Reals(_)) {
@@ -288,7 +307,7 @@ impl Translator<'_> {
     }
 
     /// The set of a variable that only a comparison introduces. A paper's n or k may be whole.
-    pub(super) fn range_of_bound(&self, name: &Node, range: Range) -> Read<Set> {
+    pub fn range_of_bound(&self, name: &Node, range: Range) -> Read<Set> {
         match self.meaning(name) {
             Some(Meaning::Number(Some(Set::Whole))) => Ok(Set::Whole),
             None if ["i", "j", "k", "m", "n", "N"].contains(&name.plain_stem()) => {
@@ -349,71 +368,5 @@ impl Translator<'_> {
                 Ok(())
             }
         }
-    }
-
-    /// Whether the symbol is an index or an argument of a table of letters.
-    fn is_used_as_letter(&self, name: &Node, body: &[Node]) -> bool {
-        self.letter_places(body)
-            .iter()
-            .any(|(_, _, letter)| letter.symbol() == name.symbol() && letter.lower == name.lower)
-    }
-
-    /// Each symbol that is an index or an argument of a table, with the table's set and its position.
-    pub(super) fn letter_places<'n>(
-        &self,
-        nodes: &'n [Node],
-    ) -> Vec<(Option<Set>, usize, &'n Node)> {
-        let mut places = Vec::new();
-        let lists = descendants(nodes).flat_map(Node::lists).chain([nodes]);
-        for (list, at) in lists.flat_map(|list| (0..list.len()).map(move |at| (list, at))) {
-            let node = &list[at];
-            let found = self.find_in_any_font(node);
-            let set = match found.as_ref().map(|found| &found.known.meaning) {
-                Some(Meaning::Table(Set::RealFunctions(..))) => continue,
-                Some(Meaning::Table(set)) => Some(set.clone()),
-                Some(Meaning::Parameter | Meaning::Abbreviation { rank: 1.., .. }) => None,
-                None if self.is_law(node) => None,
-                _ => continue,
-            };
-
-            let index = if found.is_none_or(|found| found.has_lower) {
-                &[][..]
-            } else {
-                &node.lower
-            };
-            let arguments = list
-                .get(at + 1)
-                .and_then(|next| next.inside("("))
-                .unwrap_or_default();
-            let alone = split(arguments, &[",", "|"])
-                .into_iter()
-                .filter_map(|part| if let [only] = part { Some(only) } else { None });
-            let letters = index.iter().filter(|node| node.sign() != ",").chain(alone);
-            for (position, letter) in letters.enumerate() {
-                if letter.symbol().is_some()
-                    && !matches!(self.meaning(letter), Some(Meaning::Table(_)))
-                {
-                    places.push((set.clone(), position, letter));
-                }
-            }
-        }
-        places
-    }
-
-    /// The symbols that stand where a letter must, and that nothing binds or declares as one.
-    pub(super) fn unbound_letters(&self, body: &[Node]) -> Vec<Node> {
-        let mut letters: Vec<Node> = Vec::new();
-        for (_, _, letter) in self.letter_places(body) {
-            let is_free = self
-                .new_name(letter)
-                .is_ok_and(|name| self.is_free(&[name], body));
-            if is_free
-                && !self.are_letters(std::slice::from_ref(letter))
-                && !letters.contains(letter)
-            {
-                letters.push(letter.clone());
-            }
-        }
-        letters
     }
 }

@@ -2,15 +2,15 @@
 
 use pinsker_kernel::language::Set;
 
-use super::binders::length_of_term;
-use super::names::{Known, Meaning};
-use super::text::Plain;
-use super::translator::{Translator, two_readings};
+use super::operators::length_of_term;
+use crate::notation::latex::plain::names::{Known, Meaning};
+use crate::notation::latex::plain::text::Plain;
+use crate::notation::latex::plain::translator::{Translator, two_readings};
 use crate::notation::latex::tree::{Kind, Node, Read, descendants, place_of, split};
 use crate::notation::lexer::words_of;
 
 /// The binder that a symbol names, if it is not the user's.
-pub(super) fn binder_of(node: &Node, next: Option<&Node>) -> Option<&'static str> {
+pub fn binder_of(node: &Node, next: Option<&Node>) -> Option<&'static str> {
     let symbol = node.symbol().filter(|symbol| symbol.marks.is_empty())?;
     let is_operator = !node.lower.is_empty() || next.is_some_and(|next| next.inside("[").is_some());
     match (&*symbol.stem, symbol.font) {
@@ -30,7 +30,7 @@ fn differential(nodes: &[Node]) -> Option<&[Node]> {
 }
 
 impl Translator<'_> {
-    pub(super) fn mean(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Option<Plain>> {
+    pub fn mean(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Option<Plain>> {
         if node.plain_stem() == "∫" {
             return self.integral(node, rest).map(Some);
         }
@@ -55,7 +55,7 @@ impl Translator<'_> {
             Some(call) => call.inside("([{").unwrap_or_default(),
             None => &all[..length],
         };
-        if body.is_empty() || call.is_none() && binder != "E" {
+        if body.is_empty() || call.is_none() && binder != "E" && (binder == "Pr" || length > 1) {
             return Err(node.fault("write a bracket, to show how far this reaches"));
         }
         *rest = &all[length..];
@@ -208,7 +208,7 @@ impl Translator<'_> {
 
     /// Binds the letters of a law whose mean does not name them, and returns its item. They are the
     /// X of `\mathbb{E}_P[f(X)]`, or else new ones.
-    pub(super) fn draw_from(&mut self, law: &Plain, body: &[Node]) -> Read<String> {
+    pub fn draw_from(&mut self, law: &Plain, body: &[Node]) -> Read<String> {
         let alphabets = match self
             .all_known()
             .into_iter()
@@ -300,7 +300,7 @@ impl Translator<'_> {
     }
 
     /// The mean, the variance or the probability of `body`, perhaps given an event.
-    pub(super) fn under_law(
+    pub fn under_law(
         &mut self,
         binder: &str,
         items: &str,
@@ -329,7 +329,7 @@ impl Translator<'_> {
     }
 
     /// `P[f]`.
-    pub(super) fn mean_under(&mut self, law: &Plain, body: &[Node], call: &Node) -> Read<Plain> {
+    pub fn mean_under(&mut self, law: &Plain, body: &[Node], call: &Node) -> Read<Plain> {
         self.scoped(|reader| {
             let items = reader.draw_from(law, body)?;
             reader.under_law("E", &items, body, &Node::new(call.kind.clone(), call.place))
@@ -337,7 +337,7 @@ impl Translator<'_> {
     }
 
     /// Refuses the mean or the norm of a number, which is more likely meant as a function.
-    pub(super) fn ensure_varies(&self, value: &Plain, around: &Node) -> Read<()> {
+    pub fn ensure_varies(&self, value: &Plain, around: &Node) -> Read<()> {
         if words_of(&value.text)
             .iter()
             .any(|word| self.point.contains(word))
@@ -395,11 +395,7 @@ impl Translator<'_> {
 
     /// `\frac{dP}{dQ}`, at the letter in the next bracket or else at that of the enclosing mean. It
     /// exists only if P ≪ Q, which becomes a hypothesis.
-    pub(super) fn density(
-        &mut self,
-        parts: &[Vec<Node>; 2],
-        rest: &mut &[Node],
-    ) -> Read<Option<Plain>> {
+    pub fn density(&mut self, parts: &[Vec<Node>; 2], rest: &mut &[Node]) -> Read<Option<Plain>> {
         let is_derivative = parts[0]
             .first()
             .is_some_and(|first| first.plain_stem() == "d")

@@ -2,9 +2,9 @@
 
 use pinsker_kernel::language::Set;
 
-use super::names::{Known, Meaning};
-use super::text::{Level, Plain};
-use super::translator::Translator;
+use crate::notation::latex::plain::names::{Known, Meaning};
+use crate::notation::latex::plain::text::{Level, Plain};
+use crate::notation::latex::plain::translator::Translator;
 use crate::notation::latex::tree::{Kind, Node, Read, Symbol, place_of, split};
 
 const OF_SETS: [&str; 3] = ["cap", "cup", "without"];
@@ -25,7 +25,7 @@ fn connected(nodes: &[Node]) -> [Vec<&[Node]>; 2] {
 }
 
 impl Translator<'_> {
-    pub(super) fn is_complement(&self, upper: &Node) -> bool {
+    pub fn is_complement(&self, upper: &Node) -> bool {
         ["c", "C", "∁"].contains(&upper.plain_stem())
     }
 
@@ -49,7 +49,7 @@ impl Translator<'_> {
     }
 
     /// Whether the nodes say that something happens, and are no letter, number or function.
-    pub(super) fn is_event(&self, nodes: &[Node]) -> bool {
+    pub fn is_event(&self, nodes: &[Node]) -> bool {
         let is_set = |part: &&[Node]| match part {
             [only] => {
                 self.named_event(only).is_some()
@@ -65,7 +65,7 @@ impl Translator<'_> {
     }
 
     /// The indicator of an event, at the letters of the enclosing mean.
-    pub(super) fn event(&mut self, nodes: &[Node]) -> Read<Plain> {
+    pub fn event(&mut self, nodes: &[Node]) -> Read<Plain> {
         let one = Plain::atom("1");
         let signs = Vec::from_iter(
             nodes
@@ -166,7 +166,7 @@ impl Translator<'_> {
     }
 
     /// The probability of an event, under a binder with these items.
-    pub(super) fn probability(&mut self, items: &str, nodes: &[Node]) -> Read<Plain> {
+    pub fn probability(&mut self, items: &str, nodes: &[Node]) -> Read<Plain> {
         let is_condition = nodes.iter().any(Node::is_relation)
             && connected(nodes).iter().all(|parts| parts.len() == 1);
         if is_condition || !self.is_event(nodes) && !self.is_typeset() {
@@ -184,7 +184,7 @@ impl Translator<'_> {
     }
 
     /// `P(A)`, `P(A^c)` or `P\{x : c\}`.
-    pub(super) fn chance(&mut self, law: &Plain, event: &[Node]) -> Read<Plain> {
+    pub fn chance(&mut self, law: &Plain, event: &[Node]) -> Read<Plain> {
         if let [only] = event
             && let Some((name, is_complement)) = self.named_event(only)
         {
@@ -206,7 +206,7 @@ impl Translator<'_> {
     }
 
     /// The law in `\operatorname{supp}(P)`.
-    pub(super) fn support<'n>(&self, set: &'n [Node]) -> Option<&'n [Node]> {
+    pub fn support<'n>(&self, set: &'n [Node]) -> Option<&'n [Node]> {
         match set {
             [word, law] if word.plain_stem() == "supp" => {
                 Some(law.inside("(").unwrap_or(&set[1..]))
@@ -216,7 +216,7 @@ impl Translator<'_> {
     }
 
     /// The condition P ≪ Q.
-    pub(super) fn absolute_continuity(
+    pub fn absolute_continuity(
         &mut self,
         first: &[Node],
         sign: &Node,
@@ -235,12 +235,7 @@ impl Translator<'_> {
     }
 
     /// The condition `x \in A` or `t \in (0,1]`.
-    pub(super) fn membership(
-        &mut self,
-        member: &[Node],
-        relation: &Node,
-        set: &[Node],
-    ) -> Read<Plain> {
+    pub fn membership(&mut self, member: &[Node], relation: &Node, set: &[Node]) -> Read<Plain> {
         let value = self.expression(member)?.text;
         let is_in = relation.sign() == "in";
         let text = match set {
@@ -292,7 +287,7 @@ impl Translator<'_> {
     }
 
     /// `\mathbf{1}\{c\}`, `\mathbb{I}[c]`, `\mathbb{1}_{\{c\}}` or `\mathbf{1}_A(x)`.
-    pub(super) fn indicator(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Option<Plain>> {
+    pub fn indicator(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Option<Plain>> {
         let is_information = rest
             .first()
             .and_then(|next| next.inside("(["))
@@ -306,7 +301,7 @@ impl Translator<'_> {
         }
     }
 
-    pub(super) fn indicator_function(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Plain> {
+    pub fn indicator_function(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Plain> {
         let call = rest.first().filter(|next| next.inside("([{").is_some());
         let inside = call.and_then(|call| call.inside("([{")).unwrap_or_default();
         let is_at_letters =
