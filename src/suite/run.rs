@@ -86,8 +86,8 @@ impl Suite {
         Suite::open_with(path, &Statement::default())
     }
 
-    /// As [`open`](Suite::open). The declarations, hypotheses and abbreviations of `shared` hold for
-    /// the whole of a manuscript.
+    /// As [`open`](Suite::open). The declarations, hypotheses and abbreviations of `shared` hold
+    /// for the whole of a manuscript.
     pub fn open_with(path: impl AsRef<Path>, shared: &Statement) -> Result<Suite, Error> {
         let path = path.as_ref();
         if path
@@ -103,7 +103,8 @@ impl Suite {
             });
         }
         if *shared != Statement::default() {
-            let rule = "a claim file has its own declarations; --for, --given and --let are for a manuscript";
+            let rule = "a claim file has its own declarations; --for, --given and --let are for \
+                        a manuscript";
             return Err(Error::new(rule).within(path.display()));
         }
 
@@ -309,8 +310,8 @@ impl Suite {
     }
 }
 
-/// Runs a claim file or a manuscript inside a `#[test]`. A relative path is from the package's root, where
-/// `cargo test` runs.
+/// Runs a claim file or a manuscript inside a `#[test]`. A relative path is from the package's
+/// root, where `cargo test` runs.
 ///
 /// ```
 /// pinsker::assert_verified("proofs/threshold.toml");

@@ -1,7 +1,7 @@
 //! LaTeX as papers write it, into the plain form.
 //!
-//! `tree/` lays the tokens out as TeX does, and `plain/` writes them in the plain form. What has two
-//! readings is an error that shows both.
+//! `tree/` lays the tokens out as TeX does, and `plain/` writes them in the plain form. What has
+//! two readings is an error that shows both.
 
 mod plain;
 #[cfg(test)]

@@ -4,8 +4,8 @@ use pinsker_kernel::language::Statement;
 
 use crate::notation::parse;
 
-const DOMAIN: &str = "P, Q in laws(X), J in laws(X,Y), K, L in channels(X,Y), f, g in functions(X), \
-                      w in functions((X,Y)), A, B in events(X), s, t in (0,1)";
+const DOMAIN: &str = "P, Q in laws(X), J in laws(X,Y), K, L in channels(X,Y), f, g in \
+    functions(X), w in functions((X,Y)), A, B in events(X), s, t in (0,1)";
 
 #[track_caller]
 fn assert_read(cases: &[(&str, &str)]) {

@@ -143,7 +143,8 @@ fn translated(statement: &Statement, tokens: &[Vec<Token>], texts: &Texts) -> Re
     let mut translator = Translator::new(&texts.conventions, &names);
     let nodes = |index: usize| texts.vocabulary.nodes(&tokens[index], false);
 
-    // A plain text is read here only for the names that it gives. The plain reader finds its faults.
+    // A plain text is read here only for the names that it gives. The plain reader finds its
+    // faults.
     let declared = nodes(0).and_then(|nodes| translator.declare(&nodes));
     match is_latex(&statement.domain) {
         true => declared?,

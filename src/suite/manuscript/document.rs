@@ -9,8 +9,9 @@ use pinsker_kernel::language::Statement;
 use super::comments::{Comment, Keyword};
 use crate::tex::{Expander, Failure, Fault, Kind, Place, Token, written};
 
-const DISPLAYS: &str = "equation align gather multline eqnarray flalign alignat displaymath IEEEeqnarray dmath \
-    xalignat xxalignat subeqnarray empheq numcases subnumcases dgroup darray dseries";
+const DISPLAYS: &str = "equation align gather multline eqnarray flalign alignat displaymath \
+    IEEEeqnarray dmath xalignat xxalignat subeqnarray empheq numcases subnumcases dgroup darray \
+    dseries";
 /// In these, `:=` is an assignment.
 const ALGORITHMS: [&str; 2] = ["algorithm", "algorithmic"];
 const HEADINGS: [&str; 4] = ["chapter", "section", "subsection", "subsubsection"];

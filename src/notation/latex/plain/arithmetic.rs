@@ -1,7 +1,6 @@
 //! Comparisons, sums, products and powers.
 
-use super::binding::binder_of;
-use super::binding::is_operator;
+use super::binding::{binder_of, is_operator};
 use super::text::{Level, Plain};
 use super::translator::{Translator, two_readings};
 use crate::notation::latex::tree::{
@@ -117,7 +116,10 @@ impl Translator<'_> {
                 continue;
             }
             if next.sign() == "star" && self.is_typeset() {
-                return Err(next.fault("this can be read as a product or as a convolution; write `\\cdot` for a product"));
+                return Err(next.fault(
+                    "this can be read as a product or as a convolution; write `\\cdot` for a \
+                     product",
+                ));
             }
             if !["*", "star", "times", "otimes", "circ", "/"].contains(&next.sign()) {
                 break;
@@ -153,26 +155,49 @@ impl Translator<'_> {
 
     /// Reads a factor that follows `left`, which starts `all`, with no sign between them.
     fn juxtaposed(&mut self, left: &Plain, all: &[Node], rest: &mut &[Node]) -> Read<Plain> {
-        let is_number = |nodes: &[Node]| matches!(nodes, [only] if matches!(only.kind, Kind::Number(_)) && only.is_bare());
+        let is_number = |nodes: &[Node]| match nodes {
+            [only] => matches!(only.kind, Kind::Number(_)) && only.is_bare(),
+            _ => false,
+        };
         let (before, next) = (read_part(all, rest), &rest[0]);
         let last = &before[before.len() - 1..];
         let factor = self.signed(rest)?;
         let product = left.join("*", &factor);
 
+        // In a typed `\frac12 3`, the space shows where the fraction ends.
+        let runs_on_from_fraction = !self.is_typeset()
+            && next.is_bare()
+            && matches!(last[0].kind, Kind::Fraction(_))
+            && last[0].place.end == next.place.start;
+
         match &next.kind {
             _ if (left.rank, factor.rank) == (1, 2) => {
                 let joint = format!("{} ⊗ {}", left.text, factor.text);
-                Err(two_readings(read_part(all, rest), &factor.applied(&left.text).text, &joint))
+                Err(two_readings(
+                    read_part(all, rest),
+                    &factor.applied(&left.text).text,
+                    &joint,
+                ))
             }
-            Kind::Number(_) if is_number(last) || next.is_bare() && matches!(last[0].kind, Kind::Fraction(_)) && last[0].place.end == next.place.start && !self.is_typeset() => Err(next.fault("an operator is missing before this")),
+            Kind::Number(_) if is_number(last) || runs_on_from_fraction => {
+                Err(next.fault("an operator is missing before this"))
+            }
             // `2\frac12` may be the mixed number 2 + 1/2.
-            Kind::Fraction(parts) if is_number(last) && parts.iter().all(|part| is_number(part)) => {
-                Err(two_readings(read_part(all, rest), &left.join("+", &factor).text, &product.text))
+            Kind::Fraction(parts)
+                if is_number(last) && parts.iter().all(|part| is_number(part)) =>
+            {
+                Err(two_readings(
+                    read_part(all, rest),
+                    &left.join("+", &factor).text,
+                    &product.text,
+                ))
             }
-            Kind::Bracket(['(' | '[', _], inside) if is_number(inside) && next.is_bare() && (rest.is_empty() || !is_number(last)) => {
+            Kind::Bracket(['(' | '[', _], inside)
+                if is_number(inside) && next.is_bare() && (rest.is_empty() || !is_number(last)) =>
+            {
                 Err(next.fault(
-                    "this bracket can be read as a factor or as an index, an argument or the number \
-                     of an equation; write `\\cdot` before it, or leave it out",
+                    "this bracket can be read as a factor or as an index, an argument or the \
+                     number of an equation; write `\\cdot` before it, or leave it out",
                 ))
             }
             _ => Ok(product),

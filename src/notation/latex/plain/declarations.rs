@@ -96,7 +96,8 @@ impl Translator<'_> {
 
     /// The unknown symbols that are sides of a comparison, alone or between bars.
     fn new_variables<'n>(&self, nodes: &'n [Node]) -> Vec<&'n Node> {
-        let is_in_interval = matches!(nodes, [_, member, range] if member.sign() == "in" && range.inside("([").is_some());
+        let is_in_interval =
+            nodes.len() == 3 && nodes[1].sign() == "in" && nodes[2].inside("([").is_some();
         let sides = if is_in_interval {
             vec![&nodes[..1]]
         } else {
@@ -315,8 +316,8 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// In "for 0 < p < q", a new variable ranges over the reals that meet the condition. In a paper,
-    /// so does the t of "for |t| < 1", whatever its declaration.
+    /// In "for 0 < p < q", a new variable ranges over the reals that meet the condition. In a
+    /// paper, so does the t of "for |t| < 1", whatever its declaration.
     fn declare_for_condition(&mut self, clause: Clause, nodes: &[Node]) -> Read<()> {
         let mut names = self.new_variables(nodes);
         if let Some([name]) = nodes[0]

@@ -6,7 +6,7 @@ use pinsker_kernel::language::{Builtin, Set};
 
 use super::binding::binder_of;
 use super::names::{Known, Meaning, index_of, key, latex_of, name_of};
-use super::tables::has_bar;
+use super::symbols::has_bar;
 use super::text::Plain;
 use super::translator::Translator;
 use crate::notation::latex::tree::{Assertion, Clause, Node, Read, descendants, place_of, split};
@@ -21,7 +21,7 @@ struct Head<'n> {
 
 /// The parameters in a list, if it has nothing else.
 fn parameters(list: &[Node]) -> Option<Vec<&Node>> {
-    let parameter = |part: &'_ [Node]| matches!(part, [only] if only.symbol().is_some() && only.upper.is_empty());
+    let parameter = |part: &[Node]| matches!(part, [only] if only.is_name());
     let parts = split(list, &[",", ";", "||", "|"]);
     parts
         .iter()
@@ -59,7 +59,8 @@ impl Translator<'_> {
             .and_then(|call| parameters(call.inside("([")?))
             .unwrap_or_default();
 
-        // A subscript is a parameter if the body has it, as in `R_\alpha`, and else a part of the name.
+        // A subscript is a parameter if the body has it, as in `R_\alpha`, and else a part of the
+        // name.
         let varies = |index: &&Node| {
             let is_fixed = matches!(
                 self.meaning(index),

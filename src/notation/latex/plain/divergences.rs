@@ -219,8 +219,15 @@ impl Translator<'_> {
                 Some(Meaning::Abbreviation { .. } | Meaning::Lost(_))
             )
         };
-        match synonyms.iter().find(is_defined).filter(|_| self.is_typeset()) {
-            Some(key) => Err(node.fault(format!("this can be read as the built-in divergence or as the paper's own `{key}`; define it too"))),
+        match synonyms
+            .iter()
+            .find(is_defined)
+            .filter(|_| self.is_typeset())
+        {
+            Some(key) => Err(node.fault(format!(
+                "this can be read as the built-in divergence or as the paper's own `{key}`; \
+                 define it too"
+            ))),
             None => Ok(()),
         }
     }

@@ -55,7 +55,8 @@ impl Translator<'_> {
             }
             Some(variables) if symbol.font != Some("cal") => Plain::atom(variables).inside(&name),
             _ if name != "H" || symbol.font.is_some() => {
-                let rule = "a random variable is a capital letter, with optional digits, and is not declared";
+                let rule = "a random variable is a capital letter, with optional digits, and is \
+                            not declared";
                 return Err(call.fault(format!("expected `I(X;Y)` or `H(X|Y)`: {rule}")));
             }
             _ if inside

@@ -3,8 +3,7 @@
 use pinsker_kernel::language::{Binder, Builtin, is_word_of_prelude, prelude};
 
 use super::arithmetic::read_part;
-use super::binding::binder_of;
-use super::binding::is_operator;
+use super::binding::{binder_of, is_operator};
 use super::names::{Meaning, index_of, latex_of};
 use super::text::Plain;
 use super::translator::{Translator, two_readings};
@@ -40,38 +39,40 @@ impl Translator<'_> {
                 return Ok(Some(value));
             }
         }
+        self.constant_or_function(node, rest)
+    }
 
+    fn constant_or_function(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Option<Plain>> {
         let stem = node.plain_stem();
         let is_called = rest
             .first()
             .is_some_and(|next| next.inside("([{").is_some());
         let index = index_of(&node.lower).unwrap_or("?".into());
-        let name = if index.is_empty() {
-            stem.to_owned()
-        } else {
-            format!("{stem}_{index}")
+        let name = match index.is_empty() {
+            true => stem.to_owned(),
+            false => format!("{stem}_{index}"),
         };
-        let is_named =
-            stem.len() > 1 && !LETTERS.contains(&stem) && stem != "sigma" && stem != "alpha"
-                || !self.is_typeset()
-                || self.conventions.standard_letters.contains(&stem);
+
+        // In a paper, a single letter is more likely the author's own.
+        let is_letter =
+            stem.len() <= 1 || LETTERS.contains(&stem) || ["sigma", "alpha"].contains(&stem);
+        let is_standard_here =
+            !self.is_typeset() || self.conventions.standard_letters.contains(&stem);
+        let is_named = !is_letter || is_standard_here;
+        let may_have_two_meanings = stem == "lg"
+            || is_called && (!self.is_typeset() || stem != "phi") && !LETTERS.contains(&&*name);
 
         Ok(Some(match &*name {
             _ if is_bare_function(node) => self.bare_function(node, rest)?,
             "∞" => self.with_scripts(Plain::atom("inf"), node)?,
-            "pi" if self.is_typeset() && !self.conventions.standard_letters.contains(&stem) => {
-                return Ok(None);
-            }
+            "pi" if !is_standard_here => return Ok(None),
             "e" | "pi" => self.with_scripts(Plain::atom(stem), node)?,
-            _ if let Some([first, second]) = two_meanings(&name).filter(|_| {
-                stem == "lg"
-                    || is_called
-                        && (!self.is_typeset() || stem != "phi")
-                        && !LETTERS.contains(&&*name)
-            }) =>
-            {
+            _ if may_have_two_meanings && let Some([first, second]) = two_meanings(&name) => {
                 let name = latex_of(node);
-                return Err(node.fault(format!("`{name}` can be read as `{first}` or as `{second}`; write the one that you mean, or define it")));
+                return Err(node.fault(format!(
+                    "`{name}` can be read as `{first}` or as `{second}`; write the one that you \
+                     mean, or define it"
+                )));
             }
             _ if !is_called || !is_named || !index.is_empty() => return Ok(None),
             _ if let Some(builtin) =
@@ -164,7 +165,10 @@ impl Translator<'_> {
             lower if stem == "log" => Some(self.expression(lower)?),
             _ => return Err(node.fault("this function takes no subscript")),
         };
-        let is_whole = |power: &Node| matches!(&power.kind, Kind::Number(digits) if digits.parse::<u8>().is_ok_and(|power| power > 0));
+        let is_whole = |power: &Node| match &power.kind {
+            Kind::Number(digits) => digits.parse::<u8>().is_ok_and(|power| power > 0),
+            _ => false,
+        };
         if !matches!(&node.upper[..], [] | [_] if node.upper.iter().all(is_whole)) {
             return Err(node.fault("only a positive whole power can stand on a function's name"));
         }

@@ -2,8 +2,7 @@
 
 use pinsker_kernel::language::{Name, Set, is_law_name};
 
-use super::binding::length_of_term;
-use super::binding::{counted, items_in};
+use super::binding::{counted, items_in, length_of_term};
 use super::divergences::laws_in;
 use super::names::{Known, Meaning, index_of, key};
 use super::translator::Translator;
@@ -194,7 +193,8 @@ impl Translator<'_> {
     fn infer_laws(&mut self, formulas: &[&[Node]]) -> Read<()> {
         let classes = self.classes(formulas);
 
-        // With one class of laws, the one new calligraphic letter after a `∈` or a `⊆` is their alphabet.
+        // With one class of laws, the one new calligraphic letter after a `∈` or a `⊆` is their
+        // alphabet.
         let mut named = Vec::new();
         for pair in lists(formulas).into_iter().flat_map(|list| list.windows(2)) {
             let is_alphabet = pair[1]

@@ -1,5 +1,5 @@
-//! The marginals of a declared joint law. Beside `P_{XY} in laws(X,Y)`, `P_X` is the law of the first
-//! letter, `P_{Y|X}` a conditional law, and `H(X|Y)` an entropy under it.
+//! The marginals of a declared joint law. Beside `P_{XY} in laws(X,Y)`, `P_X` is the law of the
+//! first letter, `P_{Y|X}` a conditional law, and `H(X|Y)` an entropy under it.
 
 use pinsker_kernel::language::{Name, Set};
 

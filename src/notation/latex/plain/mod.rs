@@ -13,6 +13,7 @@ mod learning;
 mod marginals;
 mod names;
 mod sets;
+mod symbols;
 mod tables;
 mod text;
 mod translator;

@@ -33,8 +33,8 @@ fn rational(nodes: &[Node]) -> Option<Rat> {
 
 /// A rational end of a range, or `Some(None)` for an infinite one.
 fn end(nodes: &[Node], closed: bool) -> Option<Option<End>> {
-    let is_infinite =
-        |node: &Node| ["∞", "inf", "infinity", "oo"].contains(&&*node.plain_stem().to_lowercase());
+    let spellings = ["∞", "inf", "infinity", "oo"];
+    let is_infinite = |node: &Node| spellings.contains(&&*node.plain_stem().to_lowercase());
     match nodes {
         [only]
         | [
@@ -60,7 +60,8 @@ pub(super) fn bounded(nodes: &[Node]) -> Option<(&Node, Range)> {
             .filter(|node| node.is_comparison())
             .map(Node::sign),
     );
-    let is_name = |side: &&[Node]| matches!(side, [only] if only.symbol().is_some() && only.upper.is_empty() && only.plain_stem() != "∞");
+    let is_name =
+        |side: &&[Node]| matches!(side, [only] if only.is_name() && only.plain_stem() != "∞");
     let at = sides
         .iter()
         .position(is_name)
@@ -127,7 +128,8 @@ impl Translator<'_> {
         })
     }
 
-    /// The factors of an alphabet. In a paper, a binder's must be known, or it may be a mere subset.
+    /// The factors of an alphabet. In a paper, a binder's must be known, or it may be a mere
+    /// subset.
     fn factors(&self, nodes: &[Node], is_new: bool) -> Read<Vec<Name>> {
         let nodes = match nodes {
             [only] => only.inside("(").unwrap_or(nodes),
@@ -142,7 +144,8 @@ impl Translator<'_> {
             if !is_new && self.is_typeset() && !self.alphabets().contains(&*name) {
                 let name = latex_of(factor);
                 return Err(factor.fault(format!(
-                    "`{name}` is the alphabet of no declared table; write, say, `% pinsker for: P in laws({name})`, or `{name} in events(X)`"
+                    "`{name}` is the alphabet of no declared table; write, say, \
+                     `% pinsker for: P in laws({name})`, or `{name} in events(X)`"
                 )));
             }
             factors.push(name.into());
@@ -202,15 +205,13 @@ impl Translator<'_> {
             (":", _) if let [over, values] = split(nodes, &["->"])[..] => {
                 functions(over, self.range(values)?)
             }
-            ("in", [power]) if matches!(&power.upper[..], [over] if over.symbol().is_some() && self.alphabets().contains(&*self.alphabet(over).unwrap_or_default())) => {
-                functions(
-                    &power.upper,
-                    self.range(&[Node {
-                        upper: Vec::new(),
-                        ..power.clone()
-                    }])?,
-                )
-            }
+            ("in", [power]) if self.is_known_alphabet(&power.upper) => functions(
+                &power.upper,
+                self.range(&[Node {
+                    upper: Vec::new(),
+                    ..power.clone()
+                }])?,
+            ),
             ("in", [only])
                 if only.upper.iter().all(|node| node.sign() == "+")
                     && let Some(range) = self.range(nodes)? =>
@@ -253,13 +254,27 @@ impl Translator<'_> {
         }
     }
 
+    pub(super) fn is_known_alphabet(&self, nodes: &[Node]) -> bool {
+        let [only] = nodes else { return false };
+        self.alphabet(only)
+            .is_ok_and(|name| self.alphabets().contains(&*name))
+    }
+
     /// The alphabet whose size is the last value of an index.
     pub(super) fn alphabet_of_size(&mut self, last: &[Node]) -> Read<Name> {
         match last {
-            [only] if only.upper.is_empty() && let Some(Meaning::Size(alphabet)) = self.meaning(only) => Ok(alphabet),
-            [only] if let Some([alphabet]) = only.inside("|") => Ok(self.factors(std::slice::from_ref(alphabet), false)?.remove(0)),
+            [only]
+                if only.upper.is_empty()
+                    && let Some(Meaning::Size(alphabet)) = self.meaning(only) =>
+            {
+                Ok(alphabet)
+            }
+            [only] if let Some([alphabet]) = only.inside("|") => Ok(self
+                .factors(std::slice::from_ref(alphabet), false)?
+                .remove(0)),
             _ => Err(place_of(last).fault(
-                "an index runs from 1 to a letter such as n, and stands on a declared table: write, say, `a in functions(X)` for `a_i`",
+                "an index runs from 1 to a letter such as n, and stands on a declared table: \
+                 write, say, `a in functions(X)` for `a_i`",
             )),
         }
     }

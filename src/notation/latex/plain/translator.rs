@@ -262,7 +262,12 @@ impl<'a> Translator<'a> {
             Some(Meaning::Generator | Meaning::Table(Set::RealFunctions(..))) => false,
             Some(Meaning::Abbreviation { bracketed, .. }) => bracketed == 0,
             Some(_) => true,
-            None => only.symbol().is_none() || ["e", "pi"].contains(&only.plain_stem()),
+            None => {
+                let word = only.plain_stem();
+                let is_of_a_name = ["∞", "max", "chi", "Hel"].contains(&word)
+                    || word != "alpha" && builtin_spelt(word, false).is_some();
+                only.symbol().is_none() || !is_of_a_name
+            }
         }
     }
 

@@ -116,6 +116,11 @@ impl Node {
         matches!(&self.kind, Kind::Number(own_digits) if own_digits == digits) && self.is_bare()
     }
 
+    /// Whether this is a symbol with no superscript.
+    pub fn is_name(&self) -> bool {
+        self.symbol().is_some() && self.upper.is_empty()
+    }
+
     pub fn is_bare(&self) -> bool {
         self.lower.is_empty() && self.upper.is_empty()
     }

@@ -1,12 +1,12 @@
 //! The labels and the reasons in a display. They are dropped, unless they may be conditions.
 
 use super::commands::{Command, command};
-use super::node::{Kind, Node, Read};
+use super::node::{Node, Read};
 use super::pieces::{Pause, Piece};
 
 /// Words after which a claim holds only sometimes, so that they are no mere reason.
-const QUALIFIERS: &str = "if iff when whenever provided unless otherwise only some exists almost a.s \
-                          a.e w.p probability sufficiently enough large small assuming eventually";
+const QUALIFIERS: &str = "if iff when whenever provided unless otherwise only some exists almost \
+    a.s a.e w.p probability sufficiently enough large small assuming eventually";
 const REASONS: &str = "by since because using from see due";
 
 fn is_among(word: &str, words: &str) -> bool {
@@ -21,14 +21,11 @@ pub fn is_label(nodes: &[Node]) -> bool {
         && inside
             .iter()
             .all(|node| node.is_operand() || node.sign() == "star");
-    let is_qualified = |node: &Node| matches!(&node.kind, Kind::Text(words) if qualifies(&words.to_lowercase(), true));
-    let is_reason = matches!(
-        inside.first(),
-        Some(Node {
-            kind: Kind::Text(_),
-            ..
-        })
-    );
+    let is_qualified = |node: &Node| {
+        node.text()
+            .is_some_and(|words| qualifies(&words.to_lowercase(), true))
+    };
+    let is_reason = inside.first().and_then(Node::text).is_some();
     !inside.is_empty() && (is_short || is_reason) && !inside.iter().any(is_qualified)
 }
 

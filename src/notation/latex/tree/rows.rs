@@ -35,7 +35,7 @@ pub struct Assertion {
 fn is_range(nodes: &[Node]) -> bool {
     let is_name = |side: &[Node]| match side {
         [only] => {
-            matches!(only.inside("|").unwrap_or(side), [name] if name.symbol().is_some() && name.upper.is_empty())
+            matches!(only.inside("|").unwrap_or(side), [name] if name.is_name())
         }
         _ => false,
     };
@@ -172,8 +172,8 @@ impl Reader {
         Ok(true)
     }
 
-    /// Makes a hypothesis of the chain so far. A quantifier before it covers the conclusion too, and
-    /// one after it does not.
+    /// Makes a hypothesis of the chain so far. A quantifier before it covers the conclusion too,
+    /// and one after it does not.
     fn implication(&mut self, place: Place) -> Read<()> {
         let Assertion { chain, clauses, .. } = &mut self.current;
         let is_first =

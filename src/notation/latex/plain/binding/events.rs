@@ -9,7 +9,7 @@ use crate::notation::latex::tree::{Kind, Node, Read, Symbol, place_of, split};
 
 const OF_SETS: [&str; 3] = ["cap", "cup", "without"];
 
-/// The parts between "and", and those between "or". `∧` and `∨` count if each part is a comparison.
+/// The parts between "and", and those between "or". `∧` and `∨` count between comparisons.
 fn connected(nodes: &[Node]) -> [Vec<&[Node]>; 2] {
     [("and", ",", "wedge"), ("or", "or", "vee")].map(|(word, mark, sign)| {
         let has_comparisons = split(nodes, &[sign])

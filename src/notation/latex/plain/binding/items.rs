@@ -129,7 +129,10 @@ impl Translator<'_> {
                 _ => self.item(item, &mut waiting, binder, body, &mut items)?,
             }
             if !upper.is_empty() && at + 1 == list.len() {
-                return Err(place_of(upper).fault("a sum is read only from 1 to the size of an alphabet, as in `\\sum_{i=1}^n a_i`"));
+                return Err(place_of(upper).fault(
+                    "a sum is read only from 1 to the size of an alphabet, as in `\\sum_{i=1}^n \
+                     a_i`",
+                ));
             }
         }
         for name in waiting {
@@ -167,12 +170,7 @@ impl Translator<'_> {
             item.get(1).map_or("", Node::sign),
             item.get(2..).unwrap_or_default(),
         );
-        let is_new = |node: &Node| {
-            node.symbol().is_some()
-                && self
-                    .new_name(node)
-                    .is_ok_and(|name| !items.names.contains(&name))
-        };
+        let is_new = self.is_new(first, items);
         let tuple = first
             .inside("(")
             .map(|inside| Vec::from_iter(inside.iter().filter(|node| node.sign() != ",")));
@@ -186,7 +184,10 @@ impl Translator<'_> {
                     letters.push(self.bind(name, Meaning::Letter, items)?);
                 }
                 if letters.len() > 1 && !is_tuple {
-                    return Err(first.fault("these letters can be read as drawn together or one by one; write `(x,y) \\sim J`, or `x \\sim P, y \\sim P`"));
+                    return Err(first.fault(
+                        "these letters can be read as drawn together or one by one; write \
+                         `(x,y) \\sim J`, or `x \\sim P, y \\sim P`",
+                    ));
                 }
                 let letters = if is_tuple {
                     format!("({})", letters.join(","))
@@ -204,21 +205,21 @@ impl Translator<'_> {
                 }
             }
             "in" | "notin"
-                if is_new(first)
+                if is_new
                     && (self.is_event(set) && self.set(&item[1], set).is_err()
                         || self.support(set).is_some()) =>
             {
                 self.bind_bare(first, "sum", body, items)?;
                 items.push(&self.formula(item)?);
             }
-            "≪" if is_new(first)
+            "≪" if is_new
                 && let [law] = set
                 && let Some(Meaning::Table(laws)) = self.meaning(law) =>
             {
                 self.bind_all(&mut vec![first], &laws, items)?;
                 items.push(&self.formula(item)?);
             }
-            "in" | "subset" | ":" if is_new(first) => {
+            "in" | "subset" | ":" if is_new => {
                 waiting.push(first);
                 match self.set(&item[1], set) {
                     Ok(set) => self.bind_all(waiting, &set, items)?,
@@ -233,77 +234,100 @@ impl Translator<'_> {
                     Err(fault) => return Err(fault),
                 }
             }
-            _ => {
-                // The first comparison names the variable, as `0 < t < 1` and `i \ne j` do.
-                let sides = item
-                    .split(Node::is_comparison)
-                    .filter_map(|side| if let [only] = side { Some(only) } else { None });
-                let mut new = Vec::from_iter(sides.filter(|side| is_new(side)));
-                let is_first = items.names.is_empty() && waiting.is_empty();
-                if is_first && new.iter().any(|side| self.find(side).is_none()) {
-                    new.retain(|side| self.find(side).is_none());
-                } else if is_first
-                    && new.len() > 1
-                    && !new.iter().all(|side| self.is_used_as_letter(side, body))
-                {
-                    let middle = usize::from(new.len() == 3);
-                    new = vec![new[middle]];
-                } else if !is_first {
-                    new.retain(|side| {
-                        self.find(side).is_none()
-                            && self.is_free(&[self.new_name(side).unwrap_or_default()], body)
-                    });
-                }
-
-                // `\sup_{P \ne Q}` and `\sup_{0 \le f \le 1}` are about no number.
-                if let Some(table) = new
-                    .iter()
-                    .find(|name| matches!(self.meaning(name), Some(Meaning::Table(_))))
-                {
-                    return Err(table.fault(
-                        "a condition on a table is read only at its letters, or through a norm",
-                    ));
-                }
-                let is_of_letters =
-                    binder == "sum" || new.iter().any(|name| self.is_used_as_letter(name, body));
-                match bounded(item) {
-                    Some((name, range))
-                        if !is_of_letters && (new.contains(&name) || waiting.contains(&name)) =>
-                    {
-                        if !waiting.contains(&name) {
-                            waiting.push(name);
-                        }
-                        let range = match self.meaning(name) {
-                            Some(Meaning::Number(Some(Set::Reals(declared))))
-                                if narrows(&range, &declared) =>
-                            {
-                                range.meet(&declared)
-                            }
-                            _ => range,
-                        };
-                        let range = self.range_of_bound(name, range)?;
-                        self.bind_all(waiting, &range, items)?;
-                        if !matches!(range, Set::Reals(_)) {
-                            items.push(&self.formula(item)?);
-                        }
-                        return Ok(());
-                    }
-                    _ if !is_of_letters && waiting.is_empty() => {
-                        self.bind_all(&mut new, &Set::Reals(Range::default()), items)?
-                    }
-                    _ => waiting.extend(
-                        new.into_iter()
-                            .filter(|name| !waiting.contains(name))
-                            .collect::<Vec<_>>(),
-                    ),
-                }
-                for name in waiting.drain(..) {
-                    self.bind_bare(name, binder, body, items)?;
-                }
-                items.push(&self.formula(item)?);
-            }
+            _ => self.comparison(item, waiting, binder, body, items)?,
         }
         Ok(())
+    }
+
+    /// Reads a condition, which may name the variable, as `0 < t < 1` and `i \ne j` do.
+    fn comparison<'n>(
+        &mut self,
+        item: &'n [Node],
+        waiting: &mut Vec<&'n Node>,
+        binder: &str,
+        body: &[Node],
+        items: &mut Items,
+    ) -> Read<()> {
+        let is_first = items.names.is_empty() && waiting.is_empty();
+        let mut new = self.named_by(item, is_first, body, items);
+
+        // `\sup_{P \ne Q}` and `\sup_{0 \le f \le 1}` are about no number.
+        let is_table = |name: &&&Node| matches!(self.meaning(name), Some(Meaning::Table(_)));
+        if let Some(table) = new.iter().find(is_table) {
+            let rule = "a condition on a table is read only at its letters, or through a norm";
+            return Err(table.fault(rule));
+        }
+
+        let is_of_letters =
+            binder == "sum" || new.iter().any(|name| self.is_used_as_letter(name, body));
+        if !is_of_letters
+            && let Some((name, mut range)) = bounded(item)
+            && (new.contains(&name) || waiting.contains(&name))
+        {
+            if !waiting.contains(&name) {
+                waiting.push(name);
+            }
+            if let Some(Meaning::Number(Some(Set::Reals(declared)))) = self.meaning(name)
+                && narrows(&range, &declared)
+            {
+                range = range.meet(&declared);
+            }
+
+            let set = self.range_of_bound(name, range)?;
+            self.bind_all(waiting, &set, items)?;
+            if !matches!(set, Set::Reals(_)) {
+                items.push(&self.formula(item)?);
+            }
+            return Ok(());
+        }
+
+        if !is_of_letters && waiting.is_empty() {
+            self.bind_all(&mut new, &Set::Reals(Range::default()), items)?;
+        }
+        new.retain(|name| !waiting.contains(name));
+        for name in waiting.drain(..).chain(new) {
+            self.bind_bare(name, binder, body, items)?;
+        }
+        items.push(&self.formula(item)?);
+        Ok(())
+    }
+
+    /// The sides of a comparison that it binds. Only the first item binds a declared name anew.
+    fn named_by<'n>(
+        &self,
+        item: &'n [Node],
+        is_first: bool,
+        body: &[Node],
+        items: &Items,
+    ) -> Vec<&'n Node> {
+        let mut new = Vec::new();
+        for side in item.split(Node::is_comparison) {
+            if let [only] = side
+                && self.is_new(only, items)
+            {
+                new.push(only);
+            }
+        }
+
+        let is_undeclared = |side: &&Node| self.find(side).is_none();
+        if !is_first {
+            let stands_in_body =
+                |side: &Node| self.is_free(&[self.new_name(side).unwrap_or_default()], body);
+            new.retain(|side| is_undeclared(side) && stands_in_body(side));
+        } else if new.iter().any(is_undeclared) {
+            new.retain(is_undeclared);
+        } else if new.len() > 1 && !new.iter().all(|side| self.is_used_as_letter(side, body)) {
+            let middle = usize::from(new.len() == 3);
+            new = vec![new[middle]];
+        }
+        new
+    }
+
+    fn is_new(&self, node: &Node, items: &Items) -> bool {
+        node.symbol().is_some()
+            && self
+                .new_name(node)
+                .is_ok_and(|name| !items.names.contains(&name))
     }
 
     /// The set of a variable that only a comparison introduces. A paper's n or k may be whole.

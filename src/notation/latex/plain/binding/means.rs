@@ -63,11 +63,16 @@ impl Translator<'_> {
         let value = self.scoped(|reader| {
             let (items, names) = reader.drawing(binder, node, body)?;
             if reader.is_free(&names, rest) && node.lower.iter().any(|item| item.sign() == "~") {
-                return Err(node.fault("its letter also stands after its bracket; write one bracket around all that it reaches"));
+                return Err(node.fault(
+                    "its letter also stands after its bracket; write one bracket around all \
+                     that it reaches",
+                ));
             }
             match items {
                 Some(items) => reader.under_law(binder, &items, body, node),
-                None => Ok(reader.expression(body)?.inside(&format!("E{}", node.lower[0].plain_stem()))),
+                None => Ok(reader
+                    .expression(body)?
+                    .inside(&format!("E{}", node.lower[0].plain_stem()))),
             }
         })?;
 
@@ -158,7 +163,11 @@ impl Translator<'_> {
 
     /// Whether this is `EP` or `EQ`: a mean under a built-in law, of no table.
     fn is_short_form(&self, node: &Node, body: &[Node]) -> Read<bool> {
-        let is_built_in = matches!(&node.lower[..], [law] if ["P", "Q"].contains(&law.plain_stem()) && law.is_bare() && self.find(law).is_none());
+        let [law] = &node.lower[..] else {
+            return Ok(false);
+        };
+        let is_built_in =
+            ["P", "Q"].contains(&law.plain_stem()) && law.is_bare() && self.find(law).is_none();
         let is_table = |node: &Node| {
             matches!(
                 self.meaning(node),
@@ -184,7 +193,11 @@ impl Translator<'_> {
             Meaning::Table(set) => Some(set.alphabets()).filter(|alphabets| !alphabets.is_empty()),
             _ => None,
         });
-        let fits = |known: &Known| matches!(&known.meaning, Meaning::Table(Set::Laws(over)) if alphabets.as_ref().is_none_or(|wanted| wanted == over));
+        let fits = |known: &Known| match (&known.meaning, &alphabets) {
+            (Meaning::Table(Set::Laws(over)), Some(wanted)) => over == wanted,
+            (Meaning::Table(Set::Laws(_)), None) => true,
+            _ => false,
+        };
         let mut laws = self.all_known();
         laws.retain(|(_, known)| fits(known));
         if laws.iter().any(|(key, _)| *key == "P_bb") {
@@ -194,7 +207,8 @@ impl Translator<'_> {
         let (key, law) = match laws[..] {
             [(key, law)] => (key.to_owned(), Plain::atom(&law.spelling)),
             [] => {
-                let hint = "declare its law and each random variable, as in `P in laws(Omega), X in functions(Omega)`";
+                let hint = "declare its law and each random variable, as in `P in laws(Omega), \
+                            X in functions(Omega)`";
                 return Err(node.fault(format!("this mean or probability names no law; {hint}")));
             }
             [(_, first), (_, second), ..] => {
@@ -209,67 +223,25 @@ impl Translator<'_> {
     /// Binds the letters of a law whose mean does not name them, and returns its item. They are the
     /// X of `\mathbb{E}_P[f(X)]`, or else new ones.
     pub fn draw_from(&mut self, law: &Plain, body: &[Node]) -> Read<String> {
-        let alphabets = match self
-            .all_known()
-            .into_iter()
-            .find(|(_, known)| known.spelling == law.text)
+        let mut alphabets = Vec::new();
+        let known = self.all_known();
+        if let Some((_, known)) = known.iter().find(|(_, known)| known.spelling == law.text)
+            && let Meaning::Table(Set::Laws(over)) = &known.meaning
         {
-            Some((
-                _,
-                Known {
-                    meaning: Meaning::Table(Set::Laws(over)),
-                    ..
-                },
-            )) => over.clone(),
-            _ => Vec::new(),
-        };
-
-        // An inner mean takes over the letter of an outer one that did not name it either.
-        let outer = |(key, known): &(String, Known)| {
-            self.point.contains(&known.spelling) && *key != known.spelling && !key.starts_with('#')
-        };
-        let taken_over = Vec::from_iter(
-            self.local
-                .iter()
-                .filter(|entry| outer(entry))
-                .map(|(key, _)| key.clone()),
-        );
-        let mut names = Vec::new();
-        for letter in self.unbound_letters(body) {
-            names.push(self.new_name(&letter)?);
-        }
-        let is_variable = |node: &&Node| {
-            node.is_bare()
-                && matches!(node.plain_stem().as_bytes(), [b'A'..=b'Z'])
-                && self.find(node).is_none()
-                && !self.is_law(node)
-        };
-        for (_, next) in descendants(body)
-            .zip(descendants(body).skip(1))
-            .filter(|(call, _)| call.inside("(").is_some_and(|inside| inside.len() == 1))
-        {
-            names.extend(
-                Some(next)
-                    .filter(is_variable)
-                    .map(|node| node.plain_stem().to_owned())
-                    .filter(|name| !names.contains(name)),
-            );
-        }
-        if names.is_empty() {
-            names.extend(
-                taken_over
-                    .into_iter()
-                    .filter(|name| self.is_free(std::slice::from_ref(name), body)),
-            );
+            alphabets.clone_from(over);
         }
 
+        let mut names = self.letters_to_draw(body)?;
         let count = alphabets.len().max(1);
         if names.len() > 1 || count > 1 {
             let is_by_alphabet = names
                 .iter()
                 .all(|name| alphabets.iter().any(|alphabet| **alphabet == **name));
             if !is_by_alphabet {
-                return Err(place_of(body).fault("it is not clear which letters this law draws; write `x \\sim P` under the mean"));
+                return Err(place_of(body).fault(
+                    "it is not clear which letters this law draws; write `x \\sim P` under the \
+                     mean",
+                ));
             }
             names = alphabets
                 .iter()
@@ -281,15 +253,10 @@ impl Translator<'_> {
         for place in 0..count {
             let spelling = self.fresh_letter();
             self.point.push(spelling.clone());
-            self.local.extend(names.get(place).map(|name| {
-                (
-                    name.clone(),
-                    Known {
-                        spelling,
-                        meaning: Meaning::Letter,
-                    },
-                )
-            }));
+            if let Some(name) = names.get(place) {
+                let meaning = Meaning::Letter;
+                self.local.push((name.clone(), Known { spelling, meaning }));
+            }
         }
         let letters = self.point.join(",");
         Ok(if count > 1 {
@@ -297,6 +264,43 @@ impl Translator<'_> {
         } else {
             format!("{letters} ~ {}", law.text)
         })
+    }
+
+    /// The names that stand for letters in `body` and that nothing binds.
+    fn letters_to_draw(&self, body: &[Node]) -> Read<Vec<String>> {
+        let mut names = Vec::new();
+        for letter in self.unbound_letters(body) {
+            names.push(self.new_name(&letter)?);
+        }
+
+        // A capital that is alone in a bracket is a random variable.
+        for (call, argument) in descendants(body).zip(descendants(body).skip(1)) {
+            let name = argument.plain_stem().to_owned();
+            let is_alone = call.inside("(").is_some_and(|inside| inside.len() == 1);
+            let is_capital = argument.is_bare() && matches!(name.as_bytes(), [b'A'..=b'Z']);
+            if is_alone
+                && is_capital
+                && self.find(argument).is_none()
+                && !self.is_law(argument)
+                && !names.contains(&name)
+            {
+                names.push(name);
+            }
+        }
+        if !names.is_empty() {
+            return Ok(names);
+        }
+
+        // An inner mean takes over the letter of an outer one that did not name it either.
+        for (key, known) in &self.local {
+            let is_outer = self.point.contains(&known.spelling)
+                && *key != known.spelling
+                && !key.starts_with('#');
+            if is_outer && self.is_free(std::slice::from_ref(key), body) {
+                names.push(key.clone());
+            }
+        }
+        Ok(names)
     }
 
     /// The mean, the variance or the probability of `body`, perhaps given an event.
@@ -344,7 +348,10 @@ impl Translator<'_> {
         {
             return Ok(());
         }
-        Err(around.fault("nothing in this varies with the letter; declare a random variable or a vector as in `u in functions(X)`"))
+        Err(around.fault(
+            "nothing in this varies with the letter; declare a random variable or a vector as \
+             in `u in functions(X)`",
+        ))
     }
 
     /// `\int f \,dP`, `\int_A f(x) \,dP(x)` or `\int f(x) \,P(dx)`, for a law P.
@@ -354,15 +361,17 @@ impl Translator<'_> {
             differential(pair).is_some() && self.is_law(&pair[1])
                 || self.is_law(&pair[0]) && pair[1].inside("(").and_then(differential).is_some()
         };
-        let is_whole = node.lower.is_empty()
-            || matches!(&node.lower[..], [set] if self.alphabet(set).is_ok_and(|name| self.alphabets().contains(&*name)));
+        let is_whole = node.lower.is_empty() || self.is_known_alphabet(&node.lower);
         let has_region = node.upper.is_empty() && (is_whole || self.is_event(&node.lower));
         let Some(at) = all
             .windows(2)
             .position(is_measure)
             .filter(|at| has_region && *at > 0)
         else {
-            return Err(node.fault("an integral is read only as `\\int f \\,dP`, for a declared law, over its alphabet or an event"));
+            return Err(node.fault(
+                "an integral is read only as `\\int f \\,dP`, for a declared law, over its \
+                 alphabet or an event",
+            ));
         };
 
         let (law, letter, length) = match all[at + 1].inside("(").and_then(differential) {

@@ -136,9 +136,9 @@ impl Translator<'_> {
 
     /// The number of nodes that an operator reaches, and whether it may as well reach further.
     ///
-    /// A sum ends with its term only if the next term is a sum of its own. An extreme reaches to the
-    /// last term that has its variable. What follows that changes nothing, unless the extreme has a
-    /// factor or a minus before it.
+    /// A sum ends with its term only if the next term is a sum of its own. An extreme reaches to
+    /// the last term that has its variable. What follows that changes nothing, unless the extreme
+    /// has a factor or a minus before it.
     fn reach(
         &self,
         binder: &str,
