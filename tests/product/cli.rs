@@ -288,6 +288,10 @@ fn informal_input_gives_the_plain_result_and_says_how_it_was_read() {
         result(&["check", "(x-1)^2/(x+1)"])
     );
     assert_eq!(
+        result(&["check", r"\[ t \log t. \]"]),
+        result(&["check", "x*log(x)"])
+    );
+    assert_eq!(
         run(&["eval", "-log2(8)"]),
         (0, "-3\n".into(), "note: read as -(log(8)/log(2))\n".into())
     );

@@ -349,3 +349,23 @@ fn a_joint_law_gives_its_marginals_and_its_entropies() {
         );
     }
 }
+
+#[test]
+fn the_plain_form_keeps_its_meaning_beside_latex() {
+    let claims = [
+        "H(K(P)) <= H(P)",
+        "H(P Q) <= H(P)+H(Q)",
+        "I(X0;X8) <= H(X4,Y1|V)",
+        "condition34(t*log(t))",
+        "convex(f(u) = (u-1)^2/(u+1))",
+        "sigma(f(s) = s*log(s)) <= f2(KL)",
+        "Df[abs(t-1)](P||Q) <= DF(f(s) = s^2-1)",
+    ];
+    for plain in claims {
+        let read = |text: String| parse(&Statement::new(text)).unwrap().claim.to_string();
+        assert_eq!(read(format!(r"{plain}\,")), read(plain.into()));
+    }
+
+    // The output of a channel, or two random variables.
+    assert!(parse(&Statement::new(r"H(KP) \le H(P)")).is_err());
+}

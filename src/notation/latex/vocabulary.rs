@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use pinsker_kernel::language::{Binder, is_word_of_prelude};
+use pinsker_kernel::language::{Binder, CLAIM_WORDS, is_word_of_prelude};
 
 use super::tree::{Lexing, Node, Read, build};
 use crate::notation::elementary::{ELEMENTARY, base_of_logarithm};
@@ -59,11 +59,13 @@ impl Vocabulary {
             && !ELEMENTARY.iter().any(|function| word.contains(function));
         is_unknown
             || word == "in"
+            || CLAIM_WORDS.contains(&word)
             || builtin_spelt(word, false).is_some()
             || base_of_logarithm(word).is_some()
             || Binder::named(word).is_some()
             || is_word_of_prelude(word)
-            || word.starts_with(['P', 'Q', 'R', 'K']) && word[1..].parse::<u8>().is_ok()
+            || word.starts_with(|first: char| first.is_ascii_uppercase())
+                && word[1..].parse::<u16>().is_ok()
     }
 
     pub fn nodes(&self, tokens: &[Token], is_typeset: bool) -> Read<Vec<Node>> {

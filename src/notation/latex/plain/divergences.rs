@@ -167,6 +167,15 @@ impl Translator<'_> {
             }
             ([_, ..], _) => self.expression(head.parameter)?.inside(head.name).text,
             ([], Some(call))
+                if head.name == "DF"
+                    && laws_in(call).is_none()
+                    && let Some(inside) = call.inside("([") =>
+            {
+                *rest = &rest[1..];
+                last = Some(call);
+                format!("DF({})", self.generator(inside, call)?)
+            }
+            ([], Some(call))
                 if takes_parameter
                     && laws_in(call).is_none()
                     && let Some(inside) = call.inside("(") =>

@@ -1,6 +1,6 @@
 //! Entropies, informations and Markov chains.
 
-use pinsker_kernel::language::is_random_variable;
+use pinsker_kernel::language::{is_channel_name, is_law_name, is_random_variable};
 
 use super::names::Meaning;
 use super::text::{Level, Plain};
@@ -95,12 +95,16 @@ impl Translator<'_> {
     /// The arguments of an entropy in the plain form, with `XY` as `X,Y`.
     pub(super) fn random_variables(&mut self, nodes: &[Node]) -> Option<String> {
         let mut text = String::new();
-        let mut names = Vec::new();
+        let mut names: Vec<String> = Vec::new();
         for node in nodes {
             let parts = match node.sign() {
                 mark @ ("," | ";" | "|" | ":") => {
                     text += if mark == ":" { ";" } else { mark };
                     continue;
+                }
+                // `K(P)` is the output of a channel.
+                _ if node.inside("(").is_some() && text.ends_with(char::is_alphanumeric) => {
+                    return None;
                 }
                 _ if let Some(inside) = node.inside("(").filter(|_| node.is_bare()) => {
                     vec![self.random_variables(inside)?]
@@ -109,6 +113,12 @@ impl Translator<'_> {
             };
             for part in parts {
                 if text.ends_with(char::is_alphanumeric) {
+                    // So may `KP` be, and `P Q` may be a product law.
+                    let pair = [names.last()?, &part];
+                    let is_table = |name: &&String| is_law_name(name) || is_channel_name(name);
+                    if pair.iter().all(is_table) && pair.iter().any(|name| is_law_name(name)) {
+                        return None;
+                    }
                     text.push(',');
                 }
                 text += &part;

@@ -1,6 +1,6 @@
 //! The standard names: constants, real functions, and the other built-in names.
 
-use pinsker_kernel::language::{Binder, Builtin, is_word_of_prelude, prelude};
+use pinsker_kernel::language::{Binder, Builtin, CLAIM_WORDS, is_word_of_prelude, prelude};
 
 use super::arithmetic::read_part;
 use super::binding::{binder_of, is_operator};
@@ -98,6 +98,9 @@ impl Translator<'_> {
     pub(super) fn call(&mut self, name: &str, node: &Node, rest: &mut &[Node]) -> Read<Plain> {
         let is_real =
             matches!(Builtin::named(name), Some(Builtin::Real(_))) || ["if", "ind"].contains(&name);
+        let takes_generator = CLAIM_WORDS.contains(&name)
+            || name == "conjugate"
+            || matches!(Builtin::named(name), Some(Builtin::OfGenerator(_)));
         let groups = match name {
             "conjugate" | "argmax" => 2,
             _ => prelude::entry(name)
@@ -116,6 +119,7 @@ impl Translator<'_> {
             };
             *rest = &rest[1..];
             let arguments = match is_real {
+                _ if takes_generator && last.is_none() => self.generator(inside, call)?,
                 true => self.arguments(inside, call)?,
                 false => self.whole(|reader| reader.arguments(inside, call))?,
             };
@@ -131,6 +135,29 @@ impl Translator<'_> {
             true,
         )?;
         last.map_or(Ok(value.clone()), |call| self.with_scripts(value, call))
+    }
+
+    /// A generator, which may name its variable, as `f(t) = t \log t` does.
+    pub(super) fn generator(&mut self, mut nodes: &[Node], call: &Node) -> Read<String> {
+        // `check` puts a formula in this bracket as it was pasted.
+        if let [formula @ .., stop] = nodes
+            && stop.sign() == "."
+        {
+            nodes = formula;
+        }
+        let Some(([_, head], body)) = Self::head_and_body(nodes, true) else {
+            return self.whole(|reader| reader.arguments(nodes, call));
+        };
+        let Some([variable]) = head.inside("(") else {
+            return Err(head.fault("a generator has one variable"));
+        };
+
+        self.scoped(|reader| {
+            let name = reader.new_name(variable)?;
+            let variable = reader.introduce(&name, Meaning::Number(None));
+            let body = reader.whole(|reader| reader.expression(body))?;
+            Ok(format!("f({variable})={}", body.text))
+        })
     }
 
     pub(super) fn arguments(&mut self, inside: &[Node], call: &Node) -> Read<String> {
