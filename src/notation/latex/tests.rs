@@ -338,6 +338,14 @@ fn a_joint_law_gives_its_marginals_and_its_entropies() {
             format!("H(P_XY)-H({of_y})"),
         ),
         (
+            r"\sum_y H(X|Y=y) \le H(P_{XY})",
+            "sum(y: H(law(x in X: P_XY(x,y)/sum(z in X: P_XY(z,y)))))".into(),
+        ),
+        (
+            r"\sum_x D(P_{Y|X=x} \| P_Y) \le 1",
+            format!("sum(x: KL(law(y in Y: P_XY(x,y)/sum(z in Y: P_XY(x,z)))||{of_y}))"),
+        ),
+        (
             r"I(Y;X) \le H(P_{XY})",
             format!("H({of_y})-(H(P_XY)-H({of_x}))"),
         ),

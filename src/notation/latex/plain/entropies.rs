@@ -2,6 +2,7 @@
 
 use pinsker_kernel::language::{is_channel_name, is_law_name, is_random_variable};
 
+use super::marginals::{CONDITION_RULE, conditions_in};
 use super::names::Meaning;
 use super::text::{Level, Plain};
 use super::translator::Translator;
@@ -46,10 +47,12 @@ impl Translator<'_> {
             return Ok(None);
         };
 
+        let is_of_pair = inside.iter().any(|node| [";", ":"].contains(&node.sign()));
+        let fits_joint_law = name == if is_of_pair { "I" } else { "H" };
         let value = match self.random_variables(inside) {
+            None if fits_joint_law && let Some(value) = self.given_values(inside, call)? => value,
             Some(variables)
-                if name.len() == 1
-                    && let Some(value) = self.under_joint_law(&variables) =>
+                if fits_joint_law && let Some(value) = self.under_joint_law(&variables, &[]) =>
             {
                 value
             }
@@ -90,6 +93,31 @@ impl Translator<'_> {
         };
         let value = self.raised(value, &node.upper)?;
         self.with_scripts(value, call).map(Some)
+    }
+
+    /// `H(X|Y=y)` or `I(X;Y|W,Z=z)`, from what the bracket holds, if it has such a condition.
+    fn given_values(&mut self, inside: &[Node], call: &Node) -> Read<Option<Plain>> {
+        let [before, after] = split(inside, &["|"])[..] else {
+            return Ok(None);
+        };
+        let (varying, conditions) = conditions_in(after);
+        if conditions.is_empty() {
+            return Ok(None);
+        }
+
+        let unread = || call.fault(CONDITION_RULE);
+        let joint = self.joint.clone().ok_or_else(unread)?;
+        let fixed = self.fixed_by(&joint, &conditions)?;
+        let mut variables = self.random_variables(before).ok_or_else(unread)?;
+        if !varying.is_empty() {
+            variables = format!(
+                "{variables}|{}",
+                self.random_variables(&varying).ok_or_else(unread)?
+            );
+        }
+        self.under_joint_law(&variables, &fixed)
+            .ok_or_else(unread)
+            .map(Some)
     }
 
     /// The arguments of an entropy in the plain form, with `XY` as `X,Y`.

@@ -8,6 +8,9 @@ use super::text::Plain;
 use super::translator::Translator;
 use crate::notation::latex::tree::{Node, Read, descendants, split};
 
+pub(super) const CONDITION_RULE: &str = "a condition such as `Y = y` is read only under a declared \
+    `P_{XY} in laws(X,Y)`, at a letter that is bound or declared, as by `y in Y`";
+
 /// The names in a subscript such as `XY` or `X,Y`.
 fn names_in(index: &[Node]) -> Vec<&str> {
     let names = index.iter().filter(|node| node.sign() != ",");
@@ -20,6 +23,23 @@ fn names_in(index: &[Node]) -> Vec<&str> {
             }
         })
         .collect()
+}
+
+/// An alphabet, and the letter at which a condition such as `Y = y` holds its variable.
+pub(super) type Fixed = (Name, String);
+
+/// What follows a bar: the random variables that vary, and the pairs in conditions such as `Y = y`.
+pub(super) fn conditions_in(given: &[Node]) -> (Vec<Node>, Vec<[&Node; 2]>) {
+    let (mut varying, mut conditions) = (Vec::new(), Vec::new());
+    for part in split(given, &[","]) {
+        match part {
+            [variable, equals, letter] if equals.sign() == "==" && variable.is_bare() => {
+                conditions.push([variable, letter])
+            }
+            _ => varying.extend_from_slice(part),
+        }
+    }
+    (varying, conditions)
 }
 
 impl Translator<'_> {
@@ -53,7 +73,14 @@ impl Translator<'_> {
     pub(super) fn joint_of(&self, node: &Node) -> Option<(Joint, Vec<Name>, Vec<Name>)> {
         let (of, given) = match split(&node.lower, &["|"])[..] {
             [of] => (names_in(of), Vec::new()),
-            [of, given] => (names_in(of), names_in(given)),
+            [of, given] => match conditions_in(given) {
+                (_, conditions) if conditions.is_empty() => (names_in(of), names_in(given)),
+                (varying, conditions) if varying.is_empty() => {
+                    let variables = conditions.iter().map(|[variable, _]| variable.plain_stem());
+                    (names_in(of), variables.collect())
+                }
+                _ => return None,
+            },
             _ => return None,
         };
         if !of.first()?.starts_with(char::is_uppercase) {
@@ -91,30 +118,66 @@ impl Translator<'_> {
         })
     }
 
-    fn marginal_law(&mut self, joint: &Joint, kept: &[Name]) -> Read<Plain> {
+    /// The law of the letters in the alphabets `kept`, given the `fixed` ones.
+    fn marginal_law(&mut self, joint: &Joint, kept: &[Name], fixed: &[Fixed]) -> Read<Plain> {
         if kept == joint.alphabets {
             self.used.insert(joint.key.clone());
             return Ok(joint.law.clone().of_rank(1));
         }
+
+        let (given, values): (Vec<Name>, Vec<String>) = fixed.iter().cloned().unzip();
         self.scoped(|reader| {
-            let letters = Vec::from_iter(kept.iter().map(|_| reader.fresh_letter()));
-            let items = letters
-                .iter()
-                .zip(kept)
-                .map(|(letter, alphabet)| format!("{letter} in {alphabet}"));
-            let items = Vec::from_iter(items).join(", ");
-            Ok(reader
-                .mass(joint, kept, &letters)?
-                .under("law", &items)
-                .of_rank(1))
+            let (mut letters, mut items) = (Vec::new(), Vec::new());
+            for alphabet in kept {
+                let letter = reader.fresh_letter();
+                items.push(format!("{letter} in {alphabet}"));
+                letters.push(letter);
+            }
+            letters.extend_from_slice(&values);
+
+            let mut mass = reader.mass(joint, &[kept, &given].concat(), &letters)?;
+            if !fixed.is_empty() {
+                mass = mass.join("/", &reader.mass(joint, &given, &values)?);
+            }
+            Ok(mass.under("law", &items.join(", ")).of_rank(1))
         })
     }
 
-    /// Reads `P_X`, `P_X(x)` or `P_{Y|X}(y|x)`.
+    pub(super) fn fixed_by(
+        &mut self,
+        joint: &Joint,
+        conditions: &[[&Node; 2]],
+    ) -> Read<Vec<Fixed>> {
+        let mut fixed: Vec<Fixed> = Vec::new();
+        for &[variable, letter] in conditions {
+            let letter = std::slice::from_ref(letter);
+            let is_new = fixed
+                .iter()
+                .all(|(name, _)| **name != *variable.plain_stem());
+            match joint.among(&[variable.plain_stem()]) {
+                Some(mut alphabet) if is_new && self.are_letters(letter) => {
+                    fixed.push((alphabet.remove(0), self.expression(letter)?.text));
+                }
+                _ => return Err(variable.fault(CONDITION_RULE)),
+            }
+        }
+        Ok(fixed)
+    }
+
+    /// Reads `P_X`, `P_X(x)`, `P_{Y|X}(y|x)` or `P_{Y|X=x}`.
     pub(super) fn marginal(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Option<Plain>> {
         let Some((joint, of, given)) = self.joint_of(node) else {
             return Ok(None);
         };
+        if let [_, after_bar] = split(&node.lower, &["|"])[..]
+            && let (_, conditions) = conditions_in(after_bar)
+            && !conditions.is_empty()
+        {
+            let fixed = self.fixed_by(&joint, &conditions)?;
+            let law = self.marginal_law(&joint, &of, &fixed)?;
+            return self.table(law, &node.upper, rest).map(Some);
+        }
+
         let inside = rest
             .first()
             .and_then(|call| call.inside("("))
@@ -127,7 +190,7 @@ impl Translator<'_> {
         let is_mass = self.are_letters(inside)
             && counts == [of.len(), given.len()][..1 + usize::from(!given.is_empty())];
         if !is_mass && given.is_empty() {
-            let law = self.marginal_law(&joint, &of)?;
+            let law = self.marginal_law(&joint, &of, &[])?;
             return self.table(law, &node.upper, rest).map(Some);
         }
         if !is_mass {
@@ -160,7 +223,10 @@ impl Translator<'_> {
                 symbol.font == Some("cal") && alphabets.contains(&*symbol.stem)
             });
             is_alphabet
-                || matches!(self.meaning(node), Some(Meaning::Table(_)))
+                || matches!(
+                    self.meaning(node),
+                    Some(Meaning::Table(_) | Meaning::Letter)
+                )
                 || self.joint_of(node).is_some()
         };
         let mut all = formulas.iter().flat_map(|nodes| descendants(nodes));
@@ -182,13 +248,13 @@ impl Translator<'_> {
     }
 
     /// H(A|C) = H(A,C) - H(C) for `A|C`, and I(A;B|C) = H(A|C) - H(A|B,C) for `A;B|C`.
-    pub(super) fn under_joint_law(&mut self, variables: &str) -> Option<Plain> {
+    pub(super) fn under_joint_law(&mut self, variables: &str, fixed: &[Fixed]) -> Option<Plain> {
         let joint = self.joint.clone()?;
         let (pair, given) = variables.split_once('|').unwrap_or((variables, ""));
         if let Some((first, second)) = pair.split_once(';') {
-            let less = self.under_joint_law(&format!("{first}|{second},{given}"))?;
+            let less = self.under_joint_law(&format!("{first}|{second},{given}"), fixed)?;
             return Some(
-                self.under_joint_law(&format!("{first}|{given}"))?
+                self.under_joint_law(&format!("{first}|{given}"), fixed)?
                     .join("-", &less),
             );
         }
@@ -197,11 +263,11 @@ impl Translator<'_> {
             let names = Vec::from_iter(names.split(',').filter(|name| !name.is_empty()));
             let mut kept = joint.alphabets.clone();
             kept.retain(|alphabet| names.contains(&&**alphabet));
-            names
-                .iter()
-                .all(|name| joint.among(&[name]).is_some())
-                .then_some(())?;
-            Some(self.marginal_law(&joint, &kept).ok()?.inside("H"))
+            let is_known = names.iter().all(|name| joint.among(&[name]).is_some());
+            if !is_known || fixed.iter().any(|(alphabet, _)| kept.contains(alphabet)) {
+                return None;
+            }
+            Some(self.marginal_law(&joint, &kept, fixed).ok()?.inside("H"))
         };
         let whole = entropy(&format!("{pair},{given}"))?;
         Some(if given.is_empty() {
