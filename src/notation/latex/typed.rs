@@ -266,23 +266,11 @@ fn names_of(parser: &Parser) -> Names {
     );
     meanings.extend(parser.columns.iter().map(|name| (name, Meaning::Column)));
     for definition in &parser.definitions {
-        let count = definition.parameters.len();
-        let lowered = if definition.name.ends_with('_') {
-            count
-        } else {
-            0
-        };
+        let (name, count) = (&definition.name, definition.parameters.len());
         let takes_tables = !definition.body.setting().is_real();
         meanings.push((
-            &definition.name,
-            Meaning::Abbreviation {
-                lowered,
-                bracketed: count - lowered,
-                has_bar: None,
-                rank: 0,
-                takes_tables,
-                variables: Default::default(),
-            },
+            name,
+            Meaning::of_plain_definition(name, count, 0, takes_tables),
         ));
     }
     meanings

@@ -176,31 +176,28 @@ impl Reader<'_> {
             return Err(comment.place.fault("nothing follows the colon"));
         }
 
-        let read = || {
-            let mut translator = Translator::new(&self.typed, &self.scope.names);
-            let mut hypotheses = Vec::new();
-            match comment.keyword {
-                Keyword::For => translator.declare(&nodes)?,
-                Keyword::Let => translator.define(&nodes)?,
-                _ => {
-                    translator.infer(&[&nodes])?;
-                    for assertion in assertions(&nodes)? {
-                        hypotheses.push(translator.claim(&assertion)?);
-                        for (_, condition) in &assertion.clauses {
-                            hypotheses.push(translator.formula(condition)?);
-                        }
+        let mut translator = Translator::new(&self.typed, &self.scope.names);
+        let mut hypotheses = Vec::new();
+        match comment.keyword {
+            Keyword::For => translator.declare(&nodes)?,
+            Keyword::Let => translator.define(&nodes)?,
+            _ => {
+                translator.infer(&[&nodes])?;
+                for assertion in assertions(&nodes)? {
+                    hypotheses.push(translator.claim(&assertion)?);
+                    for (_, condition) in &assertion.clauses {
+                        hypotheses.push(translator.formula(condition)?);
                     }
                 }
             }
-            Ok(hypotheses
-                .into_iter()
-                .fold(Addition::of(translator), Addition::with_hypothesis))
-        };
+        }
+        let addition = hypotheses
+            .into_iter()
+            .fold(Addition::of(translator), Addition::with_hypothesis);
 
         // A block of declarations may have more names than one statement may.
-        let addition = read()?;
         if comment.keyword != Keyword::For {
-            let mut alone = self.scope.completed("0 <= 1".into(), read()?);
+            let mut alone = self.scope.completed("0 <= 1".into(), addition.clone());
             for text in alone.given.iter_mut().chain(&mut alone.definitions) {
                 *text = in_nats(text);
             }

@@ -33,6 +33,7 @@ pub struct Scope {
 }
 
 /// What a translator has added to a scope.
+#[derive(Clone)]
 pub struct Addition {
     local: Vec<(String, Known)>,
     declared: Vec<(Vec<String>, String)>,

@@ -66,9 +66,7 @@ impl Translator<'_> {
                 self.meaning(index),
                 Some(Meaning::Generator | Meaning::Table(Set::RealFunctions(..)))
             );
-            let is_alphabet = self
-                .alphabet(index)
-                .is_ok_and(|name| self.alphabets().contains(&*name));
+            let is_alphabet = self.is_known_alphabet(std::slice::from_ref(index));
             let is_in_body = self
                 .new_name(index)
                 .is_ok_and(|name| self.is_free(&[name], body));
@@ -85,10 +83,7 @@ impl Translator<'_> {
             .filter(|indices| indices.iter().all(varies))
             .unwrap_or_default();
 
-        let mut bare = Node {
-            upper: Vec::new(),
-            ..symbol.clone()
-        };
+        let mut bare = symbol.without_upper();
         bare.lower.retain(|_| lowered.is_empty());
         let name = self.new_name(&bare)? + if lowered.is_empty() { "" } else { "_" };
         let name = match &symbol.upper[..] {
@@ -284,19 +279,8 @@ impl Translator<'_> {
             )) => (rank, takes_tables),
             _ => (0, true),
         };
-        let lowered = if name.ends_with('_') { parameters } else { 0 };
-        let bracketed = parameters - lowered;
-        self.local.push(Known::entry(
-            name,
-            Meaning::Abbreviation {
-                lowered,
-                bracketed,
-                has_bar: None,
-                rank,
-                takes_tables,
-                variables: BTreeSet::new(),
-            },
-        ));
+        let meaning = Meaning::of_plain_definition(name, parameters, rank, takes_tables);
+        self.local.push(Known::entry(name, meaning));
         self.added.definitions.truncate(count);
         self.added.definitions.push(text.into());
     }

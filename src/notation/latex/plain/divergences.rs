@@ -216,9 +216,7 @@ impl Translator<'_> {
         if IN_NATS.contains(&head.name) || head.name == "kl" {
             value = self.in_units(value);
         }
-        let value = self.power_on_name(value, head.power, last.is_some())?;
-        last.map_or(Ok(value.clone()), |call| self.with_scripts(value, call))
-            .map(Some)
+        self.with_scripts_of_call(value, head.power, last).map(Some)
     }
 
     pub(super) fn ensure_not_defined(&self, synonyms: &[&str], node: &Node) -> Read<()> {

@@ -295,12 +295,7 @@ impl Translator<'_> {
         let [first, second] = split(inside, &[","])[..] else {
             return Err(node.fault("an inner product has two arguments"));
         };
-        let bracket = |part: &[Node]| Node::new(Kind::Bracket(['[', ']'], part.into()), node.place);
-        let product = [
-            bracket(first),
-            Node::new(Kind::Sign("*"), node.place),
-            bracket(second),
-        ];
+        let product = Node::product(first, second, node.place);
         let (letters, entry) = self.at_fresh_letters(&product, node)?;
         Ok(entry.under("sum", &letters))
     }

@@ -129,12 +129,8 @@ impl Translator<'_> {
         if ["h", "kl"].contains(&name) {
             value = self.in_units(value);
         }
-        let value = self.power_on_name(
-            value.of_rank(usize::from(name == "joint_law")),
-            &node.upper,
-            true,
-        )?;
-        last.map_or(Ok(value.clone()), |call| self.with_scripts(value, call))
+        let rank = usize::from(name == "joint_law");
+        self.with_scripts_of_call(value.of_rank(rank), &node.upper, last)
     }
 
     /// A generator, which may name its variable, as `f(t) = t \log t` does.

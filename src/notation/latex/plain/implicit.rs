@@ -106,10 +106,7 @@ impl Translator<'_> {
                 (None, [law])
                     if law.upper.is_empty()
                         || law.upper[0].sign() == "otimes"
-                        || self.is_law(&Node {
-                            upper: Vec::new(),
-                            ..(*law).clone()
-                        }) =>
+                        || self.is_law(&law.without_upper()) =>
                 {
                     class.undeclared.push(law)
                 }
@@ -226,10 +223,7 @@ impl Translator<'_> {
                 {
                     return Err(self.undeclared(law, "laws(X)"));
                 }
-                let name = self.new_name(&Node {
-                    upper: Vec::new(),
-                    ..(*law).clone()
-                })?;
+                let name = self.new_name(&law.without_upper())?;
                 if !names.contains(&name) {
                     names.push(name);
                 }

@@ -210,8 +210,8 @@ impl Translator<'_> {
 
         let call = &rest[0];
         *rest = &rest[1..];
-        let mass = self.power_on_name(mass, &node.upper, true)?;
-        self.with_scripts(mass, call).map(Some)
+        self.with_scripts_of_call(mass, &node.upper, Some(call))
+            .map(Some)
     }
 
     /// Finds the law of the random variables, if the formulas tie them to tables. On their own they

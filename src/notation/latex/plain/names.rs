@@ -38,6 +38,24 @@ pub enum Meaning {
 }
 
 impl Meaning {
+    /// An abbreviation in the plain form. If its name ends in `_`, its parameters are subscripts.
+    pub fn of_plain_definition(
+        name: &str,
+        parameters: usize,
+        rank: usize,
+        takes_tables: bool,
+    ) -> Meaning {
+        let lowered = if name.ends_with('_') { parameters } else { 0 };
+        Meaning::Abbreviation {
+            lowered,
+            bracketed: parameters - lowered,
+            has_bar: None,
+            rank,
+            takes_tables,
+            variables: BTreeSet::new(),
+        }
+    }
+
     /// What a name in this set is.
     pub fn of(set: &Set) -> Meaning {
         match set {

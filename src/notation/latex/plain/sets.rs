@@ -205,13 +205,9 @@ impl Translator<'_> {
             (":", _) if let [over, values] = split(nodes, &["->"])[..] => {
                 functions(over, self.range(values)?)
             }
-            ("in", [power]) if self.is_known_alphabet(&power.upper) => functions(
-                &power.upper,
-                self.range(&[Node {
-                    upper: Vec::new(),
-                    ..power.clone()
-                }])?,
-            ),
+            ("in", [power]) if self.is_known_alphabet(&power.upper) => {
+                functions(&power.upper, self.range(&[power.without_upper()])?)
+            }
             ("in", [only])
                 if only.upper.iter().all(|node| node.sign() == "+")
                     && let Some(range) = self.range(nodes)? =>

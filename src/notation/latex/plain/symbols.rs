@@ -155,8 +155,7 @@ impl Translator<'_> {
             let index = if lowered == 0 { lower } else { &[] };
             return self.indexed_table(value, (index, upper), rest);
         }
-        let value = self.power_on_name(value, upper, call.is_some())?;
-        call.map_or(Ok(value.clone()), |call| self.with_scripts(value, call))
+        self.with_scripts_of_call(value, upper, call)
     }
 
     /// A real variable. A bracket after it is a factor, unless it looks like an argument.
@@ -204,10 +203,7 @@ impl Translator<'_> {
         let mut head = node.clone();
         head.lower.retain(|_| !is_indexed);
 
-        let name = self.new_name(&Node {
-            upper: Vec::new(),
-            ..head.clone()
-        });
+        let name = self.new_name(&head.without_upper());
         let short = name.as_deref().map(unlowered).unwrap_or_default();
         match name {
             _ if self.is_typeset() && bracket.is_some() && !is_at_letters && !is_indexed => {
@@ -245,8 +241,7 @@ impl Translator<'_> {
                 .nonempty(call.inside("([").unwrap_or_default(), call)?
                 .text,
         );
-        let value = self.power_on_name(value, upper, true)?;
-        self.with_scripts(value, call)
+        self.with_scripts_of_call(value, upper, Some(call))
     }
 
     /// `f^*(y)`, `f'(\infty)`, `f''(1)` and `\sigma_f`, for a generator variable.
@@ -295,18 +290,24 @@ impl Translator<'_> {
         self.with_scripts(value, call).map(Some)
     }
 
-    /// `f^2(x)` is a square, but `f^{-1}(x)` may be an inverse.
-    pub(super) fn power_on_name(
+    /// The value with the superscript of its name, and then the scripts of its last bracket.
+    pub(super) fn with_scripts_of_call(
         &mut self,
         value: Plain,
         upper: &[Node],
-        is_called: bool,
+        call: Option<&Node>,
     ) -> Read<Plain> {
-        if is_called && matches!(upper, [minus, one] if minus.sign() == "-" && one.is_number("1")) {
+        let Some(call) = call else {
+            return self.raised(value, upper);
+        };
+
+        // `f^2(x)` is a square, but `f^{-1}(x)` may be an inverse.
+        if matches!(upper, [minus, one] if minus.sign() == "-" && one.is_number("1")) {
             return Err(
                 upper[0].fault("this can be read as a reciprocal or as an inverse function")
             );
         }
-        self.raised(value, upper)
+        let value = self.raised(value, upper)?;
+        self.with_scripts(value, call)
     }
 }

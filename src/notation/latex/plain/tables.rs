@@ -88,8 +88,7 @@ impl Translator<'_> {
             head = head.applied(&self.point.join(","));
         }
 
-        let value = self.power_on_name(head, upper, last_call.is_some())?;
-        last_call.map_or(Ok(value.clone()), |call| self.with_scripts(value, call))
+        self.with_scripts_of_call(head, upper, last_call)
     }
 
     /// The table at what the bracket holds, unless that is a factor, as in `P(1-t)`.

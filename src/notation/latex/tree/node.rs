@@ -78,6 +78,27 @@ impl Node {
         Node::new(Kind::Symbol(symbol), place)
     }
 
+    /// The nodes in square brackets.
+    pub fn bracket(inside: &[Node], place: Place) -> Node {
+        Node::new(Kind::Bracket(['[', ']'], inside.into()), place)
+    }
+
+    /// `[first] \cdot [second]`.
+    pub fn product(first: &[Node], second: &[Node], place: Place) -> [Node; 3] {
+        [
+            Node::bracket(first, place),
+            Node::new(Kind::Sign("*"), place),
+            Node::bracket(second, place),
+        ]
+    }
+
+    pub fn without_upper(&self) -> Node {
+        Node {
+            upper: Vec::new(),
+            ..self.clone()
+        }
+    }
+
     pub fn fault(&self, message: impl Into<String>) -> Fault {
         self.place.fault(message)
     }

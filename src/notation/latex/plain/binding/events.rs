@@ -33,10 +33,7 @@ impl Translator<'_> {
     fn named_event(&self, node: &Node) -> Option<(Node, bool)> {
         let symbol = node.symbol()?;
         let has_c = matches!(&node.upper[..], [c] if self.is_complement(c));
-        let mut name = Node {
-            upper: Vec::new(),
-            ..node.clone()
-        };
+        let mut name = node.without_upper();
         let has_bar = symbol.marks == ["bar"] && self.find(&name).is_none();
         if has_bar {
             name.kind = Kind::Symbol(Symbol {
@@ -119,12 +116,7 @@ impl Translator<'_> {
             {
                 (self.set_of_letters(inside)?, !node.upper.is_empty())
             }
-            _ if self
-                .alphabet(node)
-                .is_ok_and(|name| self.alphabets().contains(&*name)) =>
-            {
-                (Plain::atom("1"), false)
-            }
+            _ if self.is_known_alphabet(nodes) => (Plain::atom("1"), false),
             _ if node.symbol().is_some() && self.find(node).is_none() => {
                 return Err(self.undeclared(node, "events(X)"));
             }

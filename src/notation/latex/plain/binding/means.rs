@@ -107,19 +107,13 @@ impl Translator<'_> {
         let call = &rest[0];
         *rest = &rest[1..];
 
-        let bracket =
-            |inside: &[Node]| Node::new(Kind::Bracket(['[', ']'], inside.into()), call.place);
         let operator = Node {
             lower: node.lower.clone(),
             ..Node::word("E", node.place)
         };
-        let product = [
-            bracket(first),
-            Node::new(Kind::Sign("*"), call.place),
-            bracket(second),
-        ];
+        let product = Node::product(first, second, call.place);
         let mut mean = |body: &[Node]| {
-            self.mean(&operator, &mut &[bracket(body)][..])
+            self.mean(&operator, &mut &[Node::bracket(body, call.place)][..])
                 .map(|mean| mean.expect("`E` before a bracket is a mean"))
         };
         let value = mean(&product)?.join("-", &mean(first)?.join("*", &mean(second)?));

@@ -25,10 +25,7 @@ impl Translator<'_> {
     /// Whether one of these names stands in the nodes, outside any operator that binds it anew.
     pub fn is_free(&self, names: &[String], nodes: &[Node]) -> bool {
         let is_it = |node: &Node| {
-            let bare = Node {
-                upper: Vec::new(),
-                ..node.clone()
-            };
+            let bare = node.without_upper();
             self.new_name(&bare).is_ok_and(|name| names.contains(&name))
         };
         let mut rest = nodes;

@@ -1,8 +1,7 @@
 //! A goal at one letter that has powers of |u|, as one in the magnitudes of its functions alone.
 //!
 //! This takes Hölder's and Minkowski's inequalities from positive functions to all: uv ≤ |u||v|,
-//! and
-//! |u+v| ≤ |u|+|v|.
+//! and |u+v| ≤ |u|+|v|.
 
 use std::collections::BTreeSet;
 
